@@ -1,0 +1,39 @@
+import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
+import type { OpenedImage, Raster } from '../raster.ts';
+import { asAssetError, tooLarge, unsupported } from './faults.ts';
+import { identify, type Format } from './identify.ts';
+import { openWithSharp } from './sharp-formats.ts';
+
+async function open(bytes: Buffer, format: Format): Promise<OpenedImage> {
+  switch (format) {
+    case 'png':
+    case 'jpeg':
+    case 'webp':
+    case 'gif':
+    case 'tiff':
+    case 'avif':
+      return openWithSharp(bytes, format);
+    default:
+      throw unsupported(format, 'PNG');
+  }
+}
+
+async function namingFaults<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw asAssetError(error);
+  }
+}
+
+/** Reads the header only. Every failure, here and in the reads, is an `AssetError`. */
+export async function openImage(bytes: Buffer, name: string): Promise<OpenedImage> {
+  if (bytes.length > MAX_FILE_BYTES) throw tooLarge(`The file is over the limit of ${MAX_FILE_BYTES / 2 ** 30} GiB`);
+  const image = await namingFaults(() => open(bytes, identify(bytes, name)));
+  const { read, readSrgb } = image;
+  return {
+    ...image,
+    read: () => namingFaults(read),
+    ...(readSrgb && { readSrgb: (): Promise<Raster> => namingFaults(readSrgb) }),
+  };
+}
