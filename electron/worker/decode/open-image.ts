@@ -1,20 +1,28 @@
 import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
 import type { OpenedImage, Raster } from '../raster.ts';
-import { asAssetError, tooLarge, unsupported } from './faults.ts';
+import { asAssetError, tooLarge } from './faults.ts';
 import { identify, type Format } from './identify.ts';
+import { openPng } from './png.ts';
 import { openWithSharp } from './sharp-formats.ts';
 
 async function open(bytes: Buffer, format: Format): Promise<OpenedImage> {
   switch (format) {
     case 'png':
-    case 'jpeg':
-    case 'webp':
-    case 'gif':
-    case 'tiff':
-    case 'avif':
-      return openWithSharp(bytes, format);
+      return openPng(bytes);
+    case 'tga':
+      return (await import('./tga.ts')).openTga(bytes);
+    case 'bmp':
+      return (await import('./bmp.ts')).openBmp(bytes);
+    case 'psd':
+      return (await import('./psd.ts')).openPsd(bytes);
+    case 'dds':
+      return (await import('./dds.ts')).openDds(bytes);
+    case 'exr':
+      return (await import('./exr.ts')).openExr(bytes);
+    case 'hdr':
+      return (await import('./radiance.ts')).openRadiance(bytes);
     default:
-      throw unsupported(format, 'PNG');
+      return openWithSharp(bytes, format);
   }
 }
 
