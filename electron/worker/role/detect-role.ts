@@ -1,11 +1,81 @@
+import { extensionOf } from '../../../shared/formats.ts';
 import type { Role } from '../../../shared/roles.ts';
 import type { Raster } from '../raster.ts';
-import { holdsUnitVectors } from './normals.ts';
+import { nameHint, type NameHint } from './name-hint.ts';
+import { couldBeNormalMap, isTangentNormalMap, isTwoChannelNormalMap, vectorsOf, type Vectors } from './normals.ts';
+import { isPixelArt } from './pixel-art.ts';
+import { sampleOf } from './sample.ts';
+import { isCutOut, isPackedMaterial, isPicture, tonesOf, type Tones } from './tones.ts';
 
-export function detectRole(name: string, raster: Raster): { role: Role; reason: string } {
-  if (/_(orm|arm|rough|roughness|metallic|ao|height|mask)\.\w+$/i.test(name))
-    return { role: 'data', reason: 'Named as a data map.' };
-  if (/normal|_n\.|nor_gl/i.test(name) && holdsUnitVectors(raster))
-    return { role: 'normal', reason: 'Named as a normal map.' };
-  return { role: 'color', reason: 'An ordinary picture.' };
+export interface DetectedRole {
+  role: Role;
+  reason: string;
+}
+
+interface Content {
+  tones: Tones;
+  vectors: Vectors;
+  pixelArt: boolean;
+  /** 16-bit grey that is not a photo of light. */
+  fineGrey: boolean;
+}
+
+/** A tile, or a strip of a few. */
+function isTiny({ width, height }: Raster): boolean {
+  return Math.min(width, height) <= 32 && Math.max(width, height) <= 256;
+}
+
+function contentOf(name: string, raster: Raster, hint: NameHint | undefined): Content {
+  const sample = sampleOf(raster);
+  const tones = tonesOf(sample);
+  const deep = raster.data.BYTES_PER_ELEMENT === 2;
+  const extension = extensionOf(name);
+  // Light has a few very bright spots, so once it is fitted to 16 bits most of it is dark.
+  const light = extension === 'hdr' || (extension === 'exr' && tones.green.mean < 32);
+  const lenient = hint?.role === 'pixel' || isTiny(raster);
+  return {
+    tones,
+    vectors: vectorsOf(sample),
+    pixelArt: !deep && isPixelArt(sample, lenient),
+    fineGrey: deep && tones.grey && !light,
+  };
+}
+
+function agrees({ role, trust }: NameHint, { tones, vectors, pixelArt }: Content): boolean {
+  if (trust === 'sure') return true;
+  if (role === 'normal') return couldBeNormalMap(vectors, tones);
+  // Many a "bump" map is a normal map.
+  if (isTangentNormalMap(vectors, tones)) return false;
+  const drawn = isPicture(tones) || (pixelArt && isCutOut(tones) && !tones.grey);
+  if (trust === 'likely') return !(drawn && isCutOut(tones));
+  return isPackedMaterial(tones) || !(drawn || isCutOut(tones));
+}
+
+function byContent({ tones, vectors, pixelArt, fineGrey }: Content, namedColour: boolean): DetectedRole {
+  if (isTangentNormalMap(vectors, tones) && !(namedColour && tones.detail === 0)) {
+    return { role: 'normal', reason: 'Its pixels are directions that point out of a surface.' };
+  }
+  if (!namedColour && isTwoChannelNormalMap(vectors, tones)) {
+    return { role: 'normal', reason: 'Its red and green are slopes, and its blue is empty.' };
+  }
+  if (pixelArt) return { role: 'pixel', reason: 'It has few colours and hard edges.' };
+  if (!namedColour && fineGrey) return { role: 'data', reason: 'It is grey in more than 8 bits, as height maps are.' };
+  if (isPackedMaterial(tones)) {
+    return { role: 'data', reason: 'Its channels look like occlusion, roughness and metalness.' };
+  }
+  return { role: 'color', reason: 'It looks like an ordinary picture.' };
+}
+
+/** `name` is a relative path, and `raster` holds the numbers as stored. */
+export function detectRole(name: string, raster: Raster): DetectedRole {
+  const hint = nameHint(name);
+  const content = contentOf(name, raster, hint);
+  const detected = byContent(content, hint?.role === 'color');
+  if (!hint || hint.role === 'pixel') return detected;
+  const named = `Its name has "${hint.word}"`;
+  if (hint.role === 'color') return detected.role === 'color' ? { role: 'color', reason: `${named}.` } : detected;
+  if (agrees(hint, content)) {
+    return { role: hint.role, reason: hint.trust === 'sure' ? `${named}.` : `${named}, and its pixels agree.` };
+  }
+  return { role: detected.role, reason: `${named}, but ${detected.reason.replace('I', 'i')}` };
 }

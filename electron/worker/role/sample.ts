@@ -1,42 +1,42 @@
 import type { Raster } from '../raster.ts';
 
-/** Red, green, blue and alpha of some pixels, each from 0 to 255 whatever the raster's depth and channels. */
-export type Rgba = Uint8Array;
-
-const GOLDEN_X = 0.7548776662466927;
-const GOLDEN_Y = 0.5698402909980532;
-
-/** The nth of a sequence of places that covers the image evenly and never falls in step with a tiled pattern. */
-export function spreadX(nth: number, width: number): number {
-  const turns = 0.5 + nth * GOLDEN_X;
-  return Math.floor((turns - Math.floor(turns)) * width);
+/**
+ * Short strokes of neighbouring pixels from all over the first frame, across and down by turns.
+ * Each pixel is red, green, blue and alpha from 0 to 255, whatever the raster's depth and channels.
+ */
+export interface Sample {
+  pixels: Uint8Array;
+  /** Pixels in each stroke. */
+  strokeLength: number;
 }
 
-export function spreadY(nth: number, height: number): number {
-  const turns = 0.5 + nth * GOLDEN_Y;
-  return Math.floor((turns - Math.floor(turns)) * height);
+const LONGEST_STROKE = 16;
+const [FEWEST_STROKES, MOST_STROKES] = [48, 1536];
+// Steps that cover a square evenly, and never fall in with a tiled pattern.
+const [STEP_X, STEP_Y] = [0.7548776662466927, 0.5698402909980532];
+
+function spread(nth: number, step: number, places: number): number {
+  return Math.floor(((0.5 + nth * step) % 1) * places);
 }
 
-/** Copies the pixel at `index` of the raster to pixel `slot` of `into`. */
-export function copyPixel({ data, channels }: Raster, index: number, into: Rgba, slot: number): void {
+export function sampleOf({ data, width, height, channels }: Raster): Sample {
+  const strokeLength = Math.min(LONGEST_STROKE, Math.max(width, height));
+  const strokes = Math.min(MOST_STROKES, FEWEST_STROKES + Math.floor((width * height) / 160));
+  const pixels = new Uint8Array(strokes * strokeLength * 4);
   const shift = data.BYTES_PER_ELEMENT === 2 ? 8 : 0;
-  const step = channels < 3 ? 0 : 1;
-  const from = index * channels;
-  const to = slot * 4;
-  into[to] = data[from]! >> shift;
-  into[to + 1] = data[from + step]! >> shift;
-  into[to + 2] = data[from + 2 * step]! >> shift;
-  into[to + 3] = channels % 2 === 0 ? data[from + channels - 1]! >> shift : 255;
-}
-
-/** Pixels from all over the first frame: few for an icon, and never more than some thousands. */
-export function scatteredPixels(raster: Raster): Rgba {
-  const { width, height } = raster;
-  const area = width * height;
-  const count = Math.min(area, 4096, 256 + (area >> 6));
-  const pixels = new Uint8Array(count * 4);
-  for (let nth = 0; nth < count; nth++) {
-    copyPixel(raster, count === area ? nth : spreadY(nth, height) * width + spreadX(nth, width), pixels, nth);
+  const colourStep = channels < 3 ? 0 : 1;
+  const hasAlpha = channels % 2 === 0;
+  for (let nth = 0, to = 0; nth < strokes; nth++) {
+    const down = width < strokeLength || (nth % 2 === 1 && height >= strokeLength);
+    const x = spread(nth, STEP_X, down ? width : width - strokeLength + 1);
+    const y = spread(nth, STEP_Y, down ? height - strokeLength + 1 : height);
+    const stride = down ? width * channels : channels;
+    for (let step = 0, from = (y * width + x) * channels; step < strokeLength; step++, from += stride) {
+      pixels[to++] = data[from]! >> shift;
+      pixels[to++] = data[from + colourStep]! >> shift;
+      pixels[to++] = data[from + 2 * colourStep]! >> shift;
+      pixels[to++] = hasAlpha ? data[from + channels - 1]! >> shift : 255;
+    }
   }
-  return pixels;
+  return { pixels, strokeLength };
 }
