@@ -19,6 +19,7 @@ export interface ExrHeader {
   channelList: { start: number; end: number };
   /** One part, not deep: its blocks can be read in order, wherever the header ends. */
   simple: boolean;
+  tiled: boolean;
 }
 
 type Attributes = Map<string, { start: number; end: number }>;
@@ -103,5 +104,6 @@ export function readExrHeader(bytes: Buffer): ExrHeader {
     channels: readChannels(bytes, channelList.start),
     channelList,
     simple: !(flags & (DEEP | MULTI_PART)),
+    tiled: attributes.has('tiles'),
   };
 }

@@ -36,12 +36,13 @@ function pictureChannels({ channels }: ExrHeader): Map<ExrChannel, string> {
 }
 
 /** Refuses what the decoder would turn into noise without a word. */
-function requireDecodable({ channels, compression, simple }: ExrHeader, picture: Map<ExrChannel, string>): void {
+function requireDecodable({ channels, compression, simple, tiled }: ExrHeader, picture: Map<ExrChannel, string>): void {
   const refuse = (what: string): never => {
     throw unsupported(`an EXR with ${what}`, EXPORT_AS);
   };
   const types = new Set([...picture.keys()].map(({ type }) => type));
   if (compression > LAST_KNOWN) refuse('a newer kind of compression');
+  if (tiled && (!simple || compression >= FIRST_DWA)) refuse('tiles in several parts or under DWA compression');
   if (types.size > 1 || types.has(0)) refuse('whole numbers or mixed depths in its channels');
   if (channels.some(({ subsampled }) => subsampled)) refuse('subsampled colour');
   for (const [{ name }, known] of picture) {

@@ -37,5 +37,5 @@ export function asAssetError(error: unknown): AssetError {
   if (/allocation failed|out of memory|allocate enough memory/i.test(detail)) {
     return new AssetError('out-of-memory', 'There was not enough memory to open it. Close other programs and retry.');
   }
-  return corrupt(detail);
+  return corrupt(detail.replace(/^([\w.]+: )+/, ''));
 }

@@ -52,7 +52,8 @@ export async function openFromHeader(bytes: Buffer, format: SharpFormat, header:
   const { width, height } = autoOrient;
   const frames = format === 'gif' || format === 'webp' ? (header.pages ?? 1) : 1;
   requireWithinLimits(width, height, frames);
-  if (format === 'gif' || format === 'jpeg') requireWhole[format](bytes);
+  // A PNG has been walked already, and a TIFF's notes may point past its end without harm.
+  if (format !== 'png' && format !== 'tiff') requireWhole[format](bytes);
 
   const decode = async <T>(ignoreIcc: boolean, finish: (image: Sharp) => Promise<T>): Promise<T> => {
     const options: SharpOptions = { ignoreIcc, animated: frames > 1 };

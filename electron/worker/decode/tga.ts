@@ -1,6 +1,6 @@
 import type { OpenedImage, Raster } from '../raster.ts';
 import { opaqueIfAlphaUnused, unpremultiplied } from './alpha.ts';
-import { corrupt, requireLength, requireWithinLimits } from './faults.ts';
+import { requireLength, requireWithinLimits, unsupported } from './faults.ts';
 import {
   BGR555_MASKS,
   BGR_MASKS,
@@ -24,7 +24,7 @@ function colourUnpacker(bits: number, alphaBits: number): RowUnpacker {
   if (bits === 16 && alphaBits === 1) return maskUnpacker(2, [...BGR555_MASKS, 0x8000]);
   if (bits === 15 || bits === 16) return maskUnpacker(2, BGR555_MASKS);
   if (bits === 8) return maskUnpacker(1, [0xff]);
-  throw corrupt(`a TGA cannot have ${bits} bits a colour`);
+  throw unsupported(`a ${bits}-bit TGA`, 'PNG, or a 24- or 32-bit TGA');
 }
 
 /** What the optional extension area says the fourth channel is. */
@@ -72,7 +72,6 @@ export function openTga(bytes: Buffer): OpenedImage {
   const count = bytes[1] ? bytes.readUInt16LE(5) : 0;
   const start = paletteStart + count * Math.ceil(entryBits / 8);
   const packed = (type & RUN_LENGTH) !== 0;
-  requireLength(bytes, start + width * height * (packed ? 1 / 128 : 1) * pixelBytes);
 
   const kind = type & ~RUN_LENGTH;
   let unpacker = kind === GREY && bits === 16 ? maskUnpacker(2, [0xff, 0xff00]) : colourUnpacker(bits, alphaBits);
@@ -85,6 +84,7 @@ export function openTga(bytes: Buffer): OpenedImage {
       first: bytes.readUInt16LE(3),
     });
   }
+  requireLength(bytes, start + width * height * (packed ? 1 / 128 : 1) * pixelBytes);
 
   return still({ format: 'tga', width, height, bytesPerPixel: unpacker.channels }, () => {
     const pixels = bytes.subarray(start);

@@ -37,7 +37,7 @@ function contentOf(name: string, raster: Raster, hint: NameHint | undefined): Co
     tones,
     vectors: vectorsOf(sample),
     pixelArt: !deep && isPixelArt(sample, lenient),
-    fineGrey: deep && tones.grey && !light,
+    fineGrey: deep && tones.grey && !light && !isCutOut(tones),
   };
 }
 

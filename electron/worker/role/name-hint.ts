@@ -53,6 +53,9 @@ const hintsAtEnd = new Map([...hintsAnywhere, ...hintsOf('last')]);
 const FILLER =
   /^(\d+|k|x|v|px|bit|lod|udim|gl|dx|opengl|directx|ogl|map|maps|tex|texture|final|copy|new|old|hd|png|jpg|tga)$/;
 
+/** Beside one of these, "normal" is the state that is neither hovered nor pressed. */
+const CONTROL = /^(button|btn|tab|checkbox|toggle|slider|cursor|ui|gui|hud|menu)$/;
+
 function wordsOf(text: string): string[] {
   return text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu)?.map((word) => word.toLowerCase()) ?? [];
 }
@@ -63,7 +66,8 @@ function hintIn(words: string[]): NameHint | undefined {
   for (let nth = words.length - 1; nth >= 0; nth--) {
     const word = words[nth]!;
     const hints = atEnd && (nth > 0 || word.length > 1) ? hintsAtEnd : hintsAnywhere;
-    const hint = hintsAnywhere.get(word + (words[nth + 1] ?? '')) ?? hints.get(word);
+    const next = words[nth + 1];
+    const hint = (next && hintsAnywhere.get(word + next)) || hints.get(word);
     if (hint) return hint;
     atEnd &&= FILLER.test(word);
   }
@@ -73,7 +77,9 @@ function hintIn(words: string[]): NameHint | undefined {
 /** From the file's name, or else from a folder that is named for one kind of map and nothing more. */
 export function nameHint(path: string): NameHint | undefined {
   const [file = '', folder = ''] = path.split(/[/\\]/).reverse();
-  const hint = hintIn(wordsOf(file.replace(/\.[^.]*$/, '')));
+  const words = wordsOf(file.replace(/\.[^.]*$/, ''));
+  const hint = hintIn(words);
+  if (hint?.word === 'normal' && words.some((word) => CONTROL.test(word))) return undefined;
   if (hint) return hint;
   const ofFolder = hintsAtEnd.get(
     wordsOf(folder)

@@ -66,7 +66,7 @@ export function isPixelArt(sample: Sample, lenient: boolean): boolean {
   if (density < (lenient ? 0.005 : 0.025)) return false;
   if (colours <= 8 && softShare < 0.05 && featheredShare < 0.35) return true;
   if (featheredShare > 0.18) return false;
-  if (lenient) return softShare < (colours <= 32 ? 0.75 : 0.5);
+  if (lenient) return novelty < 0.45 && softShare < (colours <= 32 ? 0.75 : 0.5);
   // Noise and dithered photos have hard edges too, but no flat areas.
   if (density > 0.85 && colours > 32) return false;
   return (softShare < 0.25 && novelty < 0.15) || (softShare < 0.12 && novelty < 0.4);
