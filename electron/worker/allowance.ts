@@ -1,0 +1,31 @@
+import type { OpenedImage } from './raster.ts';
+
+export class AllowanceExceeded extends Error {
+  readonly needs: number;
+
+  constructor(needs: number) {
+    super('The job needs more memory than it was allowed.');
+    this.needs = needs;
+  }
+}
+
+const WEBP_LONGEST_SIDE = 16383;
+/** What the lossless WebP encoder holds. PNG, which takes over past WebP's limit, streams. */
+const WEBP_BYTES_PER_PIXEL = 20;
+
+/** The memory that the pool has set aside for one job. */
+export class Allowance {
+  readonly #bytes: number;
+  #claimed = 0;
+
+  constructor(bytes: number) {
+    this.#bytes = bytes;
+  }
+
+  /** Call between reading a header and decoding. */
+  claim({ width, height, frames, bytesPerPixel }: OpenedImage, fileSize: number): void {
+    const encoder = Math.max(width, height) > WEBP_LONGEST_SIDE ? 0 : WEBP_BYTES_PER_PIXEL;
+    this.#claimed += fileSize + width * height * frames * (3 * bytesPerPixel + encoder);
+    if (this.#claimed > this.#bytes) throw new AllowanceExceeded(this.#claimed);
+  }
+}

@@ -1,0 +1,32 @@
+import { AssetError } from '../../shared/errors.ts';
+import { holdsNumbers, type Role } from '../../shared/roles.ts';
+import type { Source } from '../../shared/tasks.ts';
+import { AllowanceExceeded, type Allowance } from './allowance.ts';
+import { readContent, sha256Of } from './content.ts';
+import { openImage } from './decode/open-image.ts';
+import type { OpenedImage, Raster } from './raster.ts';
+
+/** Opens an original once there is memory for it, and only if its bytes are still the ones that were stored. */
+export async function openSource({ name, content }: Source, allowance: Allowance): Promise<OpenedImage> {
+  const bytes = readContent(content);
+  const assertIntact = (): void => {
+    if (!content.sha256 || sha256Of(bytes) === content.sha256) return;
+    throw new AssetError('original-damaged', 'The stored original no longer matches what was imported.');
+  };
+  try {
+    const image = await openImage(bytes, name);
+    allowance.claim(image, bytes.length);
+    assertIntact();
+    return image;
+  } catch (error) {
+    const isFromHeader =
+      error instanceof AllowanceExceeded || (error instanceof AssetError && error.code === 'too-large');
+    if (!isFromHeader) assertIntact();
+    throw error;
+  }
+}
+
+/** Pictures are read in sRGB, and maps as they are stored. */
+export function readAs(role: Role, image: OpenedImage, stored?: Raster): Promise<Raster> | Raster {
+  return image.readSrgb && !holdsNumbers(role) ? image.readSrgb() : (stored ?? image.read());
+}

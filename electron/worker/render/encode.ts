@@ -1,0 +1,40 @@
+import type { WebpOptions } from 'sharp';
+import type { VariantSpec } from '../../../shared/planner.ts';
+import type { Role } from '../../../shared/roles.ts';
+import type { Raster } from '../raster.ts';
+import { frameOf, pipelineOf, spaceOf, to8Bits } from './pixels.ts';
+
+/** docs/performance.md has what these efforts cost and save. */
+function webpSettings({ kind, quality, effort }: VariantSpec, role: Role): WebpOptions {
+  if (quality !== 'lossless') return { quality, effort: effort === 'thorough' ? 4 : kind === 'thumbnail' ? 0 : 2 };
+  // For lossless WebP, `quality` is how hard it searches. Pixel art repeats itself, and repays the search.
+  if (effort === 'thorough') return { lossless: true };
+  return role === 'pixel' ? { lossless: true, effort: 2, quality: 50 } : { lossless: true, effort: 2, quality: 1 };
+}
+
+export function encode(source: Raster, spec: VariantSpec, role: Role): Promise<Buffer> {
+  const frames = source.animation && spec.format !== 'webp' ? frameOf(source, 0) : source;
+  const raster = spec.depth === 16 ? frames : to8Bits(frames);
+  const pipeline = pipelineOf(raster);
+  const isThorough = spec.effort === 'thorough';
+  const lossy = spec.quality === 'lossless' ? undefined : { quality: spec.quality };
+  switch (spec.format) {
+    case 'webp': {
+      const timing = raster.animation && { delay: raster.animation.delays, loop: raster.animation.loop };
+      // `exact` keeps the colour under alpha 0.
+      return pipeline.webp({ ...webpSettings(spec, role), ...timing, exact: spec.kind === 'variant' }).toBuffer();
+    }
+    case 'png':
+      return pipeline
+        .pipelineColourspace(spaceOf(raster))
+        .toColourspace(spaceOf(raster))
+        .png({ compressionLevel: isThorough ? 9 : 4, adaptiveFiltering: role !== 'pixel' })
+        .toBuffer();
+    case 'jpeg':
+      return pipeline
+        .jpeg({ ...lossy, mozjpeg: isThorough, chromaSubsampling: role === 'color' ? '4:2:0' : '4:4:4' })
+        .toBuffer();
+    case 'avif':
+      return pipeline.avif({ ...(lossy ?? { lossless: true }), effort: isThorough ? 4 : 1 }).toBuffer();
+  }
+}

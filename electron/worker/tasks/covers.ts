@@ -1,0 +1,45 @@
+import { layOut } from '../../../shared/covers/geometry.ts';
+import type { ArtInfo } from '../../../shared/covers/model.ts';
+import { slotsOf } from '../../../shared/covers/slots.ts';
+import { AssetError } from '../../../shared/errors.ts';
+import type { TaskInput, TaskOutput } from '../../../shared/tasks.ts';
+import type { Allowance } from '../allowance.ts';
+import { contactSheet } from '../covers/contact-sheet.ts';
+import { guessFocus, readPicture } from '../covers/picture.ts';
+import { renderCover } from '../covers/render-cover.ts';
+import type { Raster } from '../raster.ts';
+import { hasAlphaChannel } from '../render/pixels.ts';
+
+type Cover = TaskOutput<'covers'>['covers'][number];
+
+/** Decodes each picture once and renders every slot from it. Broken art costs only the slots that use it. */
+export async function covers(input: TaskInput<'covers'>, allowance: Allowance): Promise<TaskOutput<'covers'>> {
+  const framing = structuredClone(input.framing);
+  const rasters = new Map<number, Raster>();
+  const infos = new Map<number, ArtInfo>();
+  const reads = [...input.art].map(async ([id, source]) => {
+    if (typeof source === 'string') return void infos.set(id, { problem: source });
+    try {
+      const raster = await readPicture(source, allowance);
+      rasters.set(id, raster);
+      infos.set(id, { width: raster.width, height: raster.height, hasAlpha: hasAlphaChannel(raster) });
+      if (id !== framing.logo) framing.focus[id] ??= await guessFocus(raster);
+    } catch (error) {
+      if (!(error instanceof AssetError)) throw error;
+      infos.set(id, { problem: `${source.name}: ${error.message}` });
+    }
+  });
+  await Promise.all(reads);
+
+  const results = input.stores.flatMap(slotsOf).map(async (slot): Promise<Cover> => {
+    const layout = layOut(slot, framing, (id) => infos.get(id)!);
+    const { size, readiness, note } = layout;
+    const cover = { store: slot.store, slot: slot.name, required: !slot.optional, size, readiness, note, file: null };
+    if (!layout.canExport) return cover;
+    const bytes = await renderCover(slot, layout, rasters);
+    if (!bytes) return { ...cover, readiness: 'missing', note: "Too detailed to fit the store's limit on file size." };
+    return { ...cover, bytes, file: `${slot.store}-${slot.name}.${slot.format === 'png' ? 'png' : 'jpg'}` };
+  });
+  const made = await Promise.all(results);
+  return { covers: made, sheet: input.sheet ? await contactSheet(input.title, made) : undefined };
+}

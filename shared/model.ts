@@ -1,0 +1,165 @@
+import type { ErrorCode, Failure } from './errors.ts';
+import type { OutputFormat } from './recipe.ts';
+import type { Role } from './roles.ts';
+
+export const statuses = ['pending', 'done', 'error'] as const;
+export type Status = (typeof statuses)[number];
+export const storageModes = ['fs', 'db'] as const;
+export type StorageMode = (typeof storageModes)[number];
+export const sortOrders = ['name', 'newest', 'largest'] as const;
+export const channels = ['r', 'g', 'b', 'a'] as const;
+export type Channel = (typeof channels)[number];
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface ImageFacts extends Size {
+  format: string;
+  frames: number;
+  depth: 8 | 16;
+  /** Some pixel is not fully opaque. */
+  hasAlpha: boolean;
+  hdr: boolean;
+}
+
+/** What a worker learns by decoding an original. */
+export interface Analysis {
+  facts: ImageFacts;
+  role: Role;
+  reason: string;
+}
+
+export interface Variant extends Size {
+  id: number;
+  format: OutputFormat;
+  depth: 8 | 16;
+  lossless: boolean;
+  toneMapped: boolean;
+  bytes: number;
+  sha256: string;
+}
+
+export interface Asset {
+  id: number;
+  name: string;
+  status: Status;
+  running: boolean;
+  trashed: boolean;
+  role: Role | null;
+  facts: ImageFacts | null;
+  sha256: string;
+  bytes: number;
+  error: Failure | null;
+  thumbnail: Pick<Variant, 'id' | 'sha256'> | null;
+}
+
+export interface Revision {
+  id: number;
+  sha256: string;
+  bytes: number;
+  importedAt: number;
+}
+
+export interface Attempt {
+  number: number;
+  startedAt: number;
+  /** Null while it runs. `interrupted` is no fault of the asset: the program stopped, or the work was overtaken. */
+  outcome: 'done' | 'failed' | 'interrupted' | null;
+  message: string | null;
+}
+
+export interface AssetDetail extends Asset {
+  sourcePath: string;
+  roleReason: string | null;
+  roleOverride: Role | null;
+  /** Those of the last finished revision, until new ones are ready. */
+  variants: Variant[];
+  revisions: Revision[];
+  attempts: Attempt[];
+}
+
+export interface AssetQuery {
+  shelf?: Status | 'trash';
+  role?: Role;
+  folder?: string;
+  cause?: ErrorCode;
+  search?: string;
+  sort?: (typeof sortOrders)[number];
+}
+
+export interface Counts extends Record<Status, number> {
+  queueDrops: number;
+  oldestPendingSeconds: number | null;
+  originalBytes: number;
+  variantBytes: number;
+}
+
+export interface ImportProgress {
+  handled: number;
+  /** Null while folders are still being listed. */
+  total: number | null;
+}
+
+export interface Activity extends Counts {
+  trash: number;
+  paused: boolean;
+  /** Why all work has stopped, until that clears. */
+  stall: string | null;
+  importing: ImportProgress | null;
+  /** The run of work since nothing was last pending. */
+  batch: { fraction: number; secondsLeft: number | null } | null;
+}
+
+export interface PathProblem {
+  path: string;
+  reason: string;
+}
+
+export interface ImportSummary {
+  added: number;
+  updated: number;
+  unchanged: number;
+  skipped: PathProblem[];
+  failed: PathProblem[];
+  cancelled: boolean;
+  /** Of every file that is now in the library, in the order found. */
+  ids: number[];
+}
+
+export interface ExportSummary {
+  folder: string;
+  written: number;
+  unchanged: number;
+  /** Left out because they are pending or in error. */
+  notDone: number;
+  failed: PathProblem[];
+}
+
+export interface Damage {
+  kind: 'original' | 'variant';
+  name: string;
+  fault: 'missing' | 'altered';
+  repaired: boolean;
+}
+
+export interface VerifyReport {
+  checked: number;
+  damage: Damage[];
+}
+
+export interface StorageReport {
+  mode: StorageMode;
+  originalBytes: number;
+  variantBytes: number;
+  thumbnailBytes: number;
+  /** Stale variants, and orphaned or temporary files. */
+  reclaimableBytes: number;
+  oldRevisions: { count: number; bytes: number };
+}
+
+export interface FolderCount {
+  path: string;
+  assets: number;
+}

@@ -1,0 +1,62 @@
+import * as v from 'valibot';
+import { MAX_SIDE } from './limits.ts';
+import type { Role } from './roles.ts';
+
+export const outputFormats = ['webp', 'png', 'jpeg', 'avif'] as const;
+export type OutputFormat = (typeof outputFormats)[number];
+export const efforts = ['fast', 'thorough'] as const;
+
+const wholeNumber = (max: number, message: string): v.GenericSchema<number> =>
+  v.pipe(v.number(message), v.integer(message), v.minValue(1, message), v.maxValue(max, message));
+
+export const recipeSchema = v.pipe(
+  v.object({
+    /** `ladder` stands for every power of two narrower than the original. */
+    widths: v.pipe(
+      v.array(
+        v.union(
+          [
+            v.picklist(['original', 'ladder']),
+            wholeNumber(MAX_SIDE, `A width is a whole number from 1 to ${MAX_SIDE}.`),
+          ],
+          'A width is a number of pixels, "original" or "ladder".',
+        ),
+      ),
+      v.minLength(1, 'A recipe needs at least one width.'),
+      v.maxLength(32, 'A recipe holds at most 32 widths.'),
+    ),
+    format: v.picklist(outputFormats),
+    quality: v.union(
+      [v.literal('lossless'), wholeNumber(100, 'Quality runs from 1 to 100.')],
+      'Quality is a number from 1 to 100, or "lossless".',
+    ),
+    effort: v.picklist(efforts),
+  }),
+  v.check(
+    ({ format, quality }) => format !== 'jpeg' || quality !== 'lossless',
+    'JPEG cannot be lossless: give it a quality.',
+  ),
+);
+
+export type Recipe = v.InferOutput<typeof recipeSchema>;
+export type Recipes = Record<Role, Recipe>;
+
+const lossless: Recipe = { widths: ['original', 1200, 800], format: 'webp', quality: 'lossless', effort: 'fast' };
+export const defaultRecipes: Recipes = {
+  color: { ...lossless, quality: 80 },
+  normal: lossless,
+  data: lossless,
+  pixel: lossless,
+};
+
+/** Reads one typed word of a recipe: a number where it is one. The schema judges it afterwards. */
+export function recipeWord(word: string): string | number {
+  return /^\d+(px)?$/i.test(word) ? parseInt(word) : word.toLowerCase();
+}
+
+export function recipeWords(text: string): (string | number)[] {
+  return text
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map(recipeWord);
+}
