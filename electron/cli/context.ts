@@ -1,0 +1,51 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { StorageMode } from '../../shared/model.ts';
+import { Library, locateLibrary } from '../library/library.ts';
+import { EXIT, print, say, type Result } from './output.ts';
+
+export interface GlobalOptions {
+  library?: string;
+  workers?: number;
+  json?: boolean;
+  storage?: StorageMode;
+}
+
+export class UsageError extends Error {}
+
+export function wholeNumber(text: string, most = Number.MAX_SAFE_INTEGER): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+  throw new InvalidArgumentError(
+    `Give a whole number from 1${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : ' up'}.`,
+  );
+}
+
+export function conclude(command: Command, result: Result): void {
+  print(result, !!command.optsWithGlobals<GlobalOptions>().json);
+  if (result.failed) process.exitCode = EXIT.failed;
+}
+
+/** Opens the library that the options name, runs a command's body in it, and prints the result. */
+export async function inLibrary(
+  command: Command,
+  body: (library: Library) => Promise<Result> | Result,
+  { mustExist = false } = {},
+): Promise<void> {
+  const { library: option, workers, storage } = command.optsWithGlobals<GlobalOptions>();
+  const location = locateLibrary(option);
+  const library = await Library.open({
+    folder: location.folder,
+    mustExist: mustExist || location.mustExist,
+    workers,
+    storage,
+  }).catch((error: Error) => {
+    throw new UsageError(error.message);
+  });
+  try {
+    if (library.isNew) say(`Created a library at ${library.folder}.`);
+    else if (storage && storage !== library.storageMode())
+      say(`--storage applies to a new library only. This one stays "${library.storageMode()}".`);
+    conclude(command, await body(library));
+  } finally {
+    await library.close();
+  }
+}

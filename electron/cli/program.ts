@@ -1,0 +1,43 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { MAX_WORKERS } from '../../shared/limits.ts';
+import { explainStorageFault } from '../library/library.ts';
+import { UsageError, wholeNumber } from './context.ts';
+import { addExportCommands } from './export-commands.ts';
+import { EXIT, say } from './output.ts';
+import { addQueryCommands } from './query-commands.ts';
+import { addRecipeCommand } from './recipe-command.ts';
+import { addUpkeepCommands } from './upkeep-commands.ts';
+import { addWorkCommands } from './work-commands.ts';
+
+export async function runProgram(): Promise<void> {
+  const program = new Command('artkiln')
+    .description("Turns a game team's source art into sized variants and launcher covers.")
+    .version(version)
+    .option('--library <folder>', 'the library (default: $ARTKILN_LIBRARY, else the one that the app opens)')
+    .option('--workers <n>', 'worker processes (default: one a core, at least two)', (text) =>
+      wholeNumber(text, MAX_WORKERS),
+    )
+    .option('--json', 'print the result as JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  for (const add of [addWorkCommands, addQueryCommands, addExportCommands, addRecipeCommand, addUpkeepCommands])
+    add(program);
+
+  // As in "artkiln list | head".
+  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === 'EPIPE' ? EXIT.ok : EXIT.failed),
+  );
+  try {
+    // Said outright, because under the packaged app's runtime commander would expect Electron's own arguments.
+    await program.parseAsync(process.argv, { from: 'node' });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+      return;
+    }
+    say(explainStorageFault(error));
+    const isDamaged = /^SQLITE_(CORRUPT|NOTADB)/.test(String((error as { code?: string }).code));
+    process.exitCode = error instanceof UsageError || isDamaged ? EXIT.usage : EXIT.failed;
+  }
+}

@@ -1,0 +1,62 @@
+import { Argument, Option, type Command } from 'commander';
+import * as v from 'valibot';
+import {
+  defaultRecipes,
+  efforts,
+  outputFormats,
+  recipeSchema,
+  recipeWord,
+  recipeWords,
+  type Recipe,
+} from '../../shared/recipe.ts';
+import { roles, type Role } from '../../shared/roles.ts';
+import { counted } from '../../shared/words.ts';
+import { inLibrary, UsageError } from './context.ts';
+import { work } from './work-commands.ts';
+
+type RecipeOptions = Partial<Record<keyof Recipe, unknown>> & { reset?: boolean; dryRun?: boolean; wait: boolean };
+
+function describe(role: Role, { widths, format, quality, effort }: Recipe): string {
+  return `${role.padEnd(6)}  --widths ${widths.join()} --format ${format} --quality ${quality} --effort ${effort}`;
+}
+
+export function addRecipeCommand(program: Command): void {
+  program
+    .command('recipe')
+    .description("show the recipes, or change a role's and rebuild what it affects")
+    .addArgument(new Argument('[role]').choices(roles))
+    .option(
+      '--widths <list>',
+      'pixels, "original" or "ladder" (the powers of two), such as original,1024,512',
+      recipeWords,
+    )
+    .addOption(new Option('--format <format>', 'the file format').choices(outputFormats))
+    .option('--quality <quality>', '1 to 100, or "lossless"', recipeWord)
+    .addOption(new Option('--effort <effort>', 'thorough gives slightly smaller files, slowly').choices(efforts))
+    .option('--reset', 'start from the default recipe')
+    .option('--dry-run', 'only say how many assets would be rebuilt')
+    .option('--no-wait', 'leave them pending and exit')
+    .action((role: Role | undefined, { reset, dryRun, wait, ...changes }: RecipeOptions, command: Command) =>
+      inLibrary(command, async (library) => {
+        const recipes = library.recipes();
+        if (!reset && Object.keys(changes).length === 0) {
+          return {
+            json: role ? recipes[role] : recipes,
+            lines: (role ? [role] : roles).map((each) => describe(each, recipes[each])),
+          };
+        }
+        if (!role) throw new UsageError(`Name the role to change: ${roles.join(', ')}.`);
+        const parsed = v.safeParse(recipeSchema, { ...(reset ? defaultRecipes : recipes)[role], ...changes });
+        if (!parsed.success) throw new UsageError(parsed.issues[0].message);
+        const recipe = parsed.output;
+        const rebuilds = library.edits.recipeImpact(role, recipe);
+        const result = {
+          json: { recipe, rebuilds },
+          lines: [describe(role, recipe), `${dryRun ? 'Would rebuild' : 'Rebuilds'} ${counted(rebuilds, 'asset')}`],
+        };
+        if (dryRun) return result;
+        const owed = library.edits.setRecipe(role, recipe);
+        return { ...result, failed: wait && (await work(library, owed)).failed };
+      }),
+    );
+}

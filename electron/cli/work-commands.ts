@@ -1,0 +1,111 @@
+import { Option, type Command } from 'commander';
+import { causes, type ErrorCode } from '../../shared/errors.ts';
+import { storageModes, type ImportSummary } from '../../shared/model.ts';
+import { roles, type Role } from '../../shared/roles.ts';
+import { describeImport, formatCount } from '../../shared/words.ts';
+import type { Library } from '../library/library.ts';
+import { conclude, inLibrary, UsageError, wholeNumber, type GlobalOptions } from './context.ts';
+import { print, say, sayProblems, type Result } from './output.ts';
+import { withProgress } from './progress.ts';
+
+const storageOption = (): Option =>
+  new Option('--storage <mode>', 'where a new library keeps bytes (default: fs)').choices(storageModes);
+
+function sayErrors(library: Library, ids: number[]): { id: number; name: string }[] {
+  const errors = library.catalogue.errorsAmong(ids).map(({ id, name, error }) => ({ id, name, ...error! }));
+  sayProblems(errors.map(({ name, message }) => ({ path: name, reason: message })));
+  return errors;
+}
+
+/** Works until these assets, or all, are done or error. Only errors among what it handled count against it. */
+export async function work(library: Library, ids?: number[]): Promise<Result & { json: object }> {
+  const handled = ids ?? library.catalogue.ids({ shelf: 'pending' });
+  if (!ids) library.on('failed', (id) => handled.push(id));
+  await withProgress(library, () => library.workThrough(ids));
+  const errors = sayErrors(library, handled);
+  const { pending, done, error } = library.counts();
+  const lines = [`Library: ${formatCount(done)} done, ${formatCount(error)} error, ${formatCount(pending)} pending`];
+  return { json: { pending, done, error, errors }, lines, failed: errors.length > 0 };
+}
+
+function importResult(summary: ImportSummary): Result & { json: object } {
+  sayProblems(summary.failed);
+  const { cancelled: _cancelled, ...json } = summary;
+  const reasons = [...Map.groupBy(summary.skipped, ({ reason }) => reason)].map(
+    ([reason, all]) => `  skipped ${formatCount(all.length)}: ${reason}`,
+  );
+  return { json, lines: [describeImport(summary), ...reasons], failed: summary.failed.length > 0 };
+}
+
+export function addWorkCommands(program: Command): void {
+  program
+    .command('import')
+    .description('store files and folders, then make their variants')
+    .argument('<path...>', 'files or folders')
+    .option('--no-wait', 'store them as pending and exit')
+    .addOption(new Option('--role <role>', 'set the role instead of detecting it').choices(roles))
+    .addOption(storageOption())
+    .action((paths: string[], { wait, role }: { wait: boolean; role?: Role }, command: Command) =>
+      inLibrary(command, async (library) => {
+        if (wait) library.start();
+        const summary = await withProgress(library, () => library.importer.run(paths, { role }));
+        const stored = importResult(summary);
+        if (!wait) return stored;
+        const worked = await work(library, summary.ids).catch((error: unknown) => {
+          conclude(command, stored);
+          throw error;
+        });
+        return {
+          json: { ...stored.json, ...worked.json },
+          lines: [...stored.lines, ...worked.lines],
+          failed: stored.failed || worked.failed,
+        };
+      }),
+    );
+
+  program
+    .command('run')
+    .description('work until nothing is pending')
+    .action((_options, command: Command) => inLibrary(command, (library) => work(library)));
+
+  program
+    .command('retry')
+    .description('make errored assets pending, then work until nothing is')
+    .argument('[id...]', 'as shown by "list" (default: all)', (text, ids: number[] = []) => [...ids, wholeNumber(text)])
+    .addOption(new Option('--cause <code>', 'only errors with this code').choices(Object.keys(causes)))
+    .action((ids: number[], { cause }: { cause?: ErrorCode }, command: Command) =>
+      inLibrary(command, (library) => {
+        const unknown = ids.find((id) => library.catalogue.byIds([id]).length === 0);
+        if (unknown) throw new UsageError(`There is no asset ${unknown}.`);
+        library.edits.retry({ ids: ids.length > 0 ? ids : undefined, cause });
+        return work(library);
+      }),
+    );
+
+  program
+    .command('watch')
+    .description('import a folder, then follow its changes until interrupted')
+    .argument('<folder>')
+    .addOption(storageOption())
+    .action((folder: string, _options, command: Command) =>
+      inLibrary(command, async (library) => {
+        const interrupted = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+        let stall: string | null = null;
+        library.on('change', () => {
+          const now = library.activity().stall;
+          if (now !== stall) say((stall = now) ?? 'Work has resumed.');
+        });
+        library.on('failed', (id) => sayErrors(library, [id]));
+        library.on('watchedImport', (summary) => {
+          if (summary.added + summary.updated + summary.failed.length === 0) return;
+          print(importResult(summary), !!command.optsWithGlobals<GlobalOptions>().json);
+        });
+        library.start();
+        const following = library.watching
+          .follow(folder, { remember: false })
+          .then(() => say(`Watching ${folder}. Press Ctrl-C to stop.`));
+        await Promise.race([following.then(() => interrupted), interrupted]);
+        return { json: library.counts(), lines: [] };
+      }),
+    );
+}

@@ -1,0 +1,72 @@
+import { createReadStream } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { sum } from '../../../shared/numbers.ts';
+import type { Content } from '../../../shared/tasks.ts';
+import type { Store } from '../store/store.ts';
+import { CHUNK_BYTES, type BlobStore } from './blob-store.ts';
+
+const BYTES_PER_COMMIT = 2 * CHUNK_BYTES;
+
+/** A short chunk, even an empty one, marks the end. */
+async function* chunksOf(content: Content): AsyncIterable<Uint8Array> {
+  for (let start = 0; start <= content.size; start += CHUNK_BYTES) {
+    const end = Math.min(content.size, start + CHUNK_BYTES);
+    if ('bytes' in content) yield content.bytes.subarray(start, end);
+    else if (start === end) yield new Uint8Array();
+    else
+      yield Buffer.concat(
+        await createReadStream(content.path, { start, end: end - 1, highWaterMark: CHUNK_BYTES }).toArray(),
+      );
+  }
+}
+
+/** Inside the database, in chunks: one SQLite value cannot hold 2 GiB, and one long write would freeze the window. */
+export class DatabaseBlobs implements BlobStore {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  pathOf(): null {
+    return null;
+  }
+
+  async write(contents: Content[]): Promise<void> {
+    const { db, chunks } = this.#store;
+    const waiting: [string, number, Uint8Array][] = [];
+    const commit = (): void => db.write(() => waiting.splice(0).forEach((row) => chunks.put(...row)));
+    for (const content of contents) {
+      let position = 0;
+      for await (const chunk of chunksOf(content)) {
+        waiting.push([content.sha256, position++, chunk]);
+        if (sum(waiting.map(([, , data]) => data.length)) < BYTES_PER_COMMIT) continue;
+        commit();
+        await setImmediate();
+      }
+    }
+    commit();
+  }
+
+  async *read(sha256: string): AsyncIterable<Uint8Array> {
+    for (let position = 0; ; position++) {
+      const chunk = this.#store.chunks.get(sha256, position);
+      if (!chunk) throw Object.assign(new Error(`No bytes are stored for ${sha256}.`), { code: 'ENOENT' });
+      yield chunk;
+      if (chunk.length < CHUNK_BYTES) return;
+      await setImmediate();
+    }
+  }
+
+  async hashes(): Promise<string[]> {
+    return this.#store.chunks.hashes();
+  }
+
+  sizeOf(sha256: string): number {
+    return this.#store.chunks.sizeOf(sha256);
+  }
+
+  remove(sha256: string): void {
+    this.#store.chunks.remove(sha256);
+  }
+}

@@ -1,0 +1,54 @@
+import { artProblem } from '../../shared/covers/art.ts';
+import { artUsedBy, type CoverReport, type Game, type Point, type StoreId } from '../../shared/covers/model.ts';
+import type { Source } from '../../shared/tasks.ts';
+import { exportCovers } from './export/export-covers.ts';
+import { LibraryError } from './faults.ts';
+import type { Parts } from './parts.ts';
+
+/** Covers made from the library's own originals. */
+export class Covers {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** The titles of the games that use any of these assets. */
+  gamesUsing(ids: number[]): string[] {
+    const asked = new Set(ids);
+    return this.#parts.store.games
+      .all()
+      .flatMap(({ title, framing }) => (artUsedBy(framing).some((id) => asked.has(id)) ? title : []));
+  }
+
+  guessFocus(assetId: number): Promise<Point> {
+    return this.#withArt([assetId], async (art) => {
+      const source = art.get(assetId)!;
+      if (typeof source === 'string') throw new LibraryError(source);
+      return this.#parts.pool.run('focus', { source }, { fileSize: source.content.size, urgent: true });
+    });
+  }
+
+  export({ title, framing }: Omit<Game, 'id'>, stores: StoreId[], folder: string): Promise<CoverReport> {
+    return this.#withArt(artUsedBy(framing), (art) =>
+      exportCovers(this.#parts.pool, { title, framing, art, stores, sheet: true }, folder),
+    );
+  }
+
+  /** Borrows each asset's original, or says why there is none. */
+  #withArt<Result>(
+    ids: number[],
+    use: (art: Map<number, Source | string>) => Promise<Result>,
+    art = new Map<number, Source | string>(),
+  ): Promise<Result> {
+    const [id, ...rest] = ids;
+    if (id === undefined) return use(art);
+    const [asset] = this.#parts.store.catalogue.byIds([id]);
+    const problem = artProblem(asset);
+    if (problem) return this.#withArt(rest, use, art.set(id, problem));
+    const { name, sha256, bytes: size } = asset!;
+    return this.#parts.vault.lend({ sha256, size }, (content) =>
+      this.#withArt(rest, use, art.set(id, { name, content })),
+    );
+  }
+}

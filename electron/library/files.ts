@@ -1,0 +1,39 @@
+import { open, rename } from 'node:fs/promises';
+import { isAbsolute, relative, sep } from 'node:path';
+import pRetry from 'p-retry';
+import { codeOf } from './faults.ts';
+
+const isWindows = process.platform === 'win32';
+
+export async function syncFile(path: string): Promise<void> {
+  // Windows flushes only a handle that may write.
+  await flush(path, 'r+');
+}
+
+/** Makes a rename durable. Windows cannot open a folder, and journals renames by itself. */
+export async function syncFolder(path: string): Promise<void> {
+  if (!isWindows) await flush(path, 'r');
+}
+
+async function flush(path: string, flags: string): Promise<void> {
+  const handle = await open(path, flags);
+  await handle.sync().finally(() => handle.close());
+}
+
+/** On Windows, a virus scanner holds a new file for a moment. */
+export function moveIntoPlace(from: string, to: string): Promise<void> {
+  if (!isWindows) return rename(from, to);
+  const shouldRetry = ({ error }: { error: Error }): boolean => ['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error));
+  return pRetry(() => rename(from, to), { retries: 7, minTimeout: 25, shouldRetry });
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** For `.catch`: a missing file is an answer, and any other failure is still thrown. */
+export function nullIfMissing(error: unknown): null {
+  if (codeOf(error) === 'ENOENT') return null;
+  throw error;
+}

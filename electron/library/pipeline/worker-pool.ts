@@ -1,0 +1,206 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { AssetError, type ErrorCode } from '../../../shared/errors.ts';
+import { clamp, MiB, sum } from '../../../shared/numbers.ts';
+import type { JobReply, TaskInput, TaskKind, TaskOutput } from '../../../shared/tasks.ts';
+import { LibraryError } from '../faults.ts';
+import { WorkerProcess, type Death } from './worker-process.ts';
+
+export interface PoolOptions {
+  workers?: number;
+  workerScript?: string;
+  memoryBudget?: number;
+  /** What the smallest job may take. Larger ones get more. */
+  watchdogSeconds?: number;
+  log?(text: string): void;
+}
+
+export interface JobOptions {
+  fileSize: number;
+  /** Someone is waiting to see it, so it starts beside the work in hand. */
+  urgent?: boolean;
+  /** It has a worker to itself, so that a crash can only be its own. */
+  alone?: boolean;
+  /** Multiplies the watchdog's time, for slow encoders. */
+  patience?: number;
+}
+
+interface Job extends JobOptions {
+  id: number;
+  kind: TaskKind;
+  input: unknown;
+  allowance: number;
+  load: number;
+  seconds: number;
+  resolve(output: unknown): void;
+  reject(error: Error): void;
+}
+
+interface Lane {
+  process: WorkerProcess;
+  jobs: Map<number, Job>;
+  idleSeconds: number;
+}
+
+const FIRST_ALLOWANCE = 32 * MiB;
+const RETIRE_AFTER_IDLE_SECONDS = 10;
+const RETIRE_AFTER_ALLOWANCE = 1024 * MiB;
+const FAILED_STARTS_ALLOWED = 5;
+const URGENT_LOAD = 3;
+
+export const defaultWorkerCount = (): number => Math.max(2, availableParallelism());
+
+/** The share of a worker that a file takes. Small files go several at a time, or workers would mostly wait for messages. */
+export const loadOf = (fileSize: number): number => clamp(Math.ceil(fileSize / (16 * 1024)) / 16, 1 / 16, 1);
+
+const loadOn = (lane: Lane): number => sum([...lane.jobs.values()].map((job) => (job.alone ? Infinity : job.load)));
+
+/** Runs jobs in worker processes: started when needed, admitted by memory, replaced when they die, retired when idle. */
+export class WorkerPool {
+  size: number;
+  readonly #options: PoolOptions;
+  readonly #budget: number;
+  readonly #lanes = new Set<Lane>();
+  #waiting: Job[] = [];
+  #clock: NodeJS.Timeout | undefined;
+  #nextId = 1;
+  #failedStarts = 0;
+  #isClosed = false;
+
+  constructor(options: PoolOptions) {
+    this.#options = options;
+    this.size = options.workers ?? defaultWorkerCount();
+    this.#budget = options.memoryBudget ?? Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2;
+  }
+
+  /** Rejects with an AssetError where the job is at fault. Once the pool has closed, it never settles. */
+  run<Kind extends TaskKind>(kind: Kind, input: TaskInput<Kind>, options: JobOptions): Promise<TaskOutput<Kind>> {
+    return new Promise((resolve, reject) => {
+      const sizing = { allowance: FIRST_ALLOWANCE + options.fileSize, load: loadOf(options.fileSize) };
+      this.#waiting.push({
+        ...options,
+        ...sizing,
+        id: this.#nextId++,
+        kind,
+        input,
+        seconds: 0,
+        resolve: resolve as Job['resolve'],
+        reject,
+      });
+      this.#assign();
+    });
+  }
+
+  /** Starts workers ahead of work that is on its way. */
+  warmUp(jobs: number): void {
+    while (!this.#isClosed && this.#lanes.size < Math.min(jobs, this.size)) this.#addLane();
+  }
+
+  #assign(): void {
+    if (this.#isClosed) return;
+    this.#waiting = this.#waiting.filter((job) => !(job.urgent && this.#tryStart(job)));
+    // Strictly in turn, so that small jobs cannot starve one that waits for memory or an empty worker.
+    while (this.#waiting[0] && this.#tryStart(this.#waiting[0])) this.#waiting.shift();
+  }
+
+  #tryStart(job: Job): boolean {
+    const reserved = sum([...this.#lanes].flatMap((lane) => [...lane.jobs.values()].map((other) => other.allowance)));
+    if (reserved > 0 && reserved + job.allowance > this.#budget) return false;
+    const lane = this.#laneFor(job);
+    if (!lane) return false;
+    const { id, kind, input, allowance } = job;
+    job.seconds = lane.idleSeconds = 0;
+    lane.jobs.set(id, job);
+    lane.process.send({ id, kind, input, allowance });
+    return true;
+  }
+
+  #laneFor(job: Job): Lane | undefined {
+    const [freest] = [...this.#lanes].slice(0, this.size).sort((a, b) => loadOn(a) - loadOn(b));
+    if (freest?.jobs.size === 0) return freest;
+    if (!freest || this.#lanes.size < this.size) return this.#addLane();
+    return !job.alone && loadOn(freest) < (job.urgent ? URGENT_LOAD : 1) ? freest : undefined;
+  }
+
+  #addLane(): Lane {
+    const script = this.#options.workerScript ?? `${import.meta.dirname}/worker.js`;
+    const lane: Lane = {
+      jobs: new Map(),
+      idleSeconds: 0,
+      process: new WorkerProcess(script, {
+        reply: (reply) => this.#receive(lane, reply),
+        died: (death) => this.#mourn(lane, death),
+        log: (text) => this.#options.log?.(`worker: ${text}`),
+      }),
+    };
+    this.#lanes.add(lane);
+    this.#clock ??= setInterval(() => this.#tick(), 1000);
+    return lane;
+  }
+
+  #remove(lane: Lane): Job[] {
+    lane.process.kill();
+    this.#lanes.delete(lane);
+    if (this.#lanes.size === 0) this.#clock = void clearInterval(this.#clock);
+    return [...lane.jobs.values()];
+  }
+
+  #receive(lane: Lane, reply: JobReply): void {
+    const job = lane.jobs.get(reply.id)!;
+    lane.jobs.delete(reply.id);
+    this.#failedStarts = 0;
+    if ('needs' in reply) this.#waiting.unshift({ ...job, allowance: reply.needs, load: 1 });
+    else if ('output' in reply) job.resolve(reply.output);
+    else if ('failure' in reply) job.reject(new AssetError(reply.failure.code, reply.failure.message));
+    else job.reject(Object.assign(new Error(reply.storageFault.message), { code: reply.storageFault.code }));
+    if (!('needs' in reply) && job.allowance > RETIRE_AFTER_ALLOWANCE && lane.jobs.size === 0) this.#remove(lane);
+    this.#assign();
+  }
+
+  #mourn(lane: Lane, { code, hadStarted, detail }: Death): void {
+    this.#options.log?.(`A worker died (${detail}).`);
+    if (hadStarted) {
+      const sentence =
+        code === 'out-of-memory'
+          ? 'Processing this file used up its memory.'
+          : `Processing this file crashed (${detail}).`;
+      return this.#blame(lane, code, sentence);
+    }
+    this.#waiting.unshift(...this.#remove(lane));
+    if (++this.#failedStarts >= FAILED_STARTS_ALLOWED) {
+      const error = new LibraryError(
+        `Artkiln's image workers cannot start (${detail}). Reinstalling Artkiln may help.`,
+      );
+      for (const job of this.#waiting.splice(0)) job.reject(error);
+    }
+    this.#assign();
+  }
+
+  /** A job that had the worker to itself is at fault. Of several, none is blamed: each runs again, alone. */
+  #blame(lane: Lane, code: ErrorCode, sentence: string): void {
+    const jobs = this.#remove(lane);
+    if (jobs.length === 1) jobs[0]!.reject(new AssetError(code, sentence));
+    else this.#waiting.unshift(...jobs.map((job) => ({ ...job, alone: true })));
+    this.#assign();
+  }
+
+  /** Time is counted in ticks, not read from a clock, so hours of a laptop's sleep count as one second. */
+  #tick(): void {
+    const crowding = Math.max(1, this.size / availableParallelism());
+    const base = (this.#options.watchdogSeconds ?? 30) * crowding;
+    for (const lane of this.#lanes) {
+      if (lane.jobs.size === 0 && ++lane.idleSeconds >= RETIRE_AFTER_IDLE_SECONDS) this.#remove(lane);
+      const overdue = [...lane.jobs.values()].filter(
+        (job) => ++job.seconds > base * (job.patience ?? 1) * Math.max(1, job.allowance / (64 * MiB)),
+      );
+      if (overdue[0])
+        this.#blame(lane, 'timed-out', `Processing this file was stopped after ${overdue[0].seconds} seconds.`);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    const lanes = [...this.#lanes];
+    for (const lane of lanes) this.#remove(lane);
+    await Promise.all(lanes.map((lane) => lane.process.exited));
+  }
+}

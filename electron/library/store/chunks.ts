@@ -1,0 +1,39 @@
+import { Table } from './connection.ts';
+
+const PAGES_PER_STEP = 1024;
+
+export class Chunks extends Table {
+  put(sha256: string, position: number, data: Uint8Array): void {
+    this.db.run('INSERT OR REPLACE INTO chunks VALUES (?, ?, ?)', sha256, position, data);
+  }
+
+  get(sha256: string, position: number): Buffer | undefined {
+    return this.db.value('SELECT data FROM chunks WHERE sha256 = ? AND position = ?', sha256, position);
+  }
+
+  hashes(): string[] {
+    return this.db.column('SELECT DISTINCT sha256 FROM chunks');
+  }
+
+  sizeOf(sha256: string): number {
+    return this.db.value<number>('SELECT total(length(data)) FROM chunks WHERE sha256 = ?', sha256)!;
+  }
+
+  remove(sha256: string): void {
+    this.db.run('DELETE FROM chunks WHERE sha256 = ?', sha256);
+  }
+
+  /** Hands some free pages back to the disk. Returns whether more remain. */
+  shrinkFile(): boolean {
+    this.db.write(() => this.db.exec(`PRAGMA incremental_vacuum(${PAGES_PER_STEP})`));
+    if (this.db.value<number>('PRAGMA freelist_count')! > 0) return true;
+    // Truncating the log would wait for other programs' readers. It is capped anyway, so it is not worth a wait.
+    const patience = this.db.value<number>('PRAGMA busy_timeout');
+    try {
+      this.db.exec('PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)');
+    } finally {
+      this.db.exec(`PRAGMA busy_timeout = ${patience}`);
+    }
+    return false;
+  }
+}
