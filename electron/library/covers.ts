@@ -38,17 +38,17 @@ export class Covers {
   /** Borrows each asset's original, or says why there is none. */
   #withArt<Result>(
     ids: number[],
-    use: (art: Map<number, Source | string>) => Promise<Result>,
+    borrower: (art: Map<number, Source | string>) => Promise<Result>,
     art = new Map<number, Source | string>(),
   ): Promise<Result> {
     const [id, ...rest] = ids;
-    if (id === undefined) return use(art);
+    if (id === undefined) return borrower(art);
     const [asset] = this.#parts.store.catalogue.byIds([id]);
     const problem = artProblem(asset);
-    if (problem) return this.#withArt(rest, use, art.set(id, problem));
+    if (problem) return this.#withArt(rest, borrower, art.set(id, problem));
     const { name, sha256, bytes: size } = asset!;
     return this.#parts.vault.lend({ sha256, size }, (content) =>
-      this.#withArt(rest, use, art.set(id, { name, content })),
+      this.#withArt(rest, borrower, art.set(id, { name, content })),
     );
   }
 }

@@ -92,11 +92,11 @@ export class Vault {
   }
 
   /** Lends the bytes in a form that can be sent to a worker, which checks them against the hash itself. */
-  async lend<Result>({ sha256, size }: BlobRef, use: (content: Content) => Promise<Result>): Promise<Result> {
+  async lend<Result>({ sha256, size }: BlobRef, borrower: (content: Content) => Promise<Result>): Promise<Result> {
     const path = this.#blobs.pathOf(sha256);
-    if (path) return use({ sha256, size, path });
+    if (path) return borrower({ sha256, size, path });
     const content = await this.#copyOut({ sha256, size });
-    return use(content).finally(() => discardFiles([content]));
+    return borrower(content).finally(() => discardFiles([content]));
   }
 
   async #copyOut({ sha256, size }: BlobRef): Promise<Content> {

@@ -8,15 +8,10 @@ export class Games extends Table {
       .map((row) => ({ ...row, framing: JSON.parse(row.framing) as Framing }));
   }
 
-  add(title: string, framing: Framing): Game {
-    const sql = 'INSERT INTO games (title, framing) VALUES (?, ?) RETURNING id';
-    return { id: this.db.write(() => this.db.value<number>(sql, title, JSON.stringify(framing))!), title, framing };
-  }
-
-  save({ id, title, framing }: Game): void {
-    this.db.write(() =>
-      this.db.run('UPDATE games SET title = ?, framing = ? WHERE id = ?', title, JSON.stringify(framing), id),
-    );
+  /** Id 0 makes a new game. Returns the id. */
+  save({ id, title, framing }: Game): number {
+    const sql = 'INSERT OR REPLACE INTO games VALUES (nullif(?, 0), ?, ?) RETURNING id';
+    return this.db.write(() => this.db.value<number>(sql, id, title, JSON.stringify(framing))!);
   }
 
   remove(id: number): void {

@@ -1,0 +1,54 @@
+import { app } from 'electron';
+import { locateLibrary } from './library/library.ts';
+import { parseLaunch, type Launch } from './shell/arguments.ts';
+import { createHandlers } from './shell/handlers.ts';
+import { Host } from './shell/host.ts';
+import { serveRequests } from './shell/ipc.ts';
+import { lockDownEarly, lockDownSession } from './shell/lockdown.ts';
+import { startLog } from './shell/log.ts';
+import { installMenu } from './shell/menu.ts';
+import { registerScheme, serveScheme } from './shell/protocol.ts';
+import { clearScratch } from './shell/scratch.ts';
+import { showWindow } from './shell/window.ts';
+
+function runApp(launch: Launch): void {
+  startLog();
+  lockDownEarly();
+  registerScheme();
+  const host = new Host(launch.workers);
+  // The library opens, and its backlog starts, while Chromium is still starting.
+  const opened = host.open(locateLibrary(launch.library));
+  const ready = app.whenReady().then(async () => {
+    lockDownSession();
+    serveScheme(host);
+    serveRequests(createHandlers(host));
+    await Promise.all([opened, clearScratch()]);
+    installMenu(host);
+    showWindow();
+  });
+
+  async function accept({ library, paths }: Partial<Launch>, after = ready): Promise<void> {
+    await after;
+    if (library) await host.open({ folder: library, mustExist: false });
+    if (paths?.length) await host.importFromOutside(paths);
+  }
+  const comeForward = (handed: Partial<Launch>): void => void accept(handed, ready.then(showWindow));
+
+  void accept({ paths: launch.paths }, opened);
+  app.on('second-instance', (_event, _argv, _folder, handed) => comeForward(handed as Launch));
+  app.on('activate', () => comeForward({}));
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    comeForward({ paths: [path] });
+  });
+  // On macOS an app outlives its window, and keeps working.
+  app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void host.close().finally(() => app.exit());
+  });
+}
+
+const launch = parseLaunch();
+if (app.requestSingleInstanceLock(launch)) runApp(launch);
+else app.quit();

@@ -1,0 +1,56 @@
+import { Notification } from 'electron';
+import type { Activity } from '../../shared/model.ts';
+import { counted } from '../../shared/words.ts';
+import type { Library } from '../library/library.ts';
+import { tellWindow } from './ipc.ts';
+import { currentWindow, showWindow } from './window.ts';
+
+const UPDATE_MS = 120;
+/** A single save in a watched folder is not worth an interruption. */
+const SHORTEST_NOTIFIED_MS = 3000;
+
+// Held, because a notification that is collected no longer answers a click.
+let notification: Notification | undefined;
+
+function notifyFinished(errors: number): void {
+  if (currentWindow()?.isFocused() || !Notification.isSupported()) return;
+  const body = errors > 0 ? `${counted(errors, 'file')} could not be processed.` : 'Every variant is ready.';
+  notification = new Notification({ title: 'Artkiln has finished', body }).on('click', showWindow);
+  notification.show();
+}
+
+/** Keeps the window and the taskbar up to date, a few times a second at most. Returns a function that stops it. */
+export function feedActivity(library: Library): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  let isStale = false;
+  let run: { startedAt: number; errors: number } | undefined;
+
+  function follow({ batch, importing, paused, stall, error }: Activity): void {
+    currentWindow()?.setProgressBar(batch?.fraction ?? -1, {
+      mode: !batch ? 'none' : stall ? 'error' : paused ? 'paused' : 'normal',
+    });
+    if (batch) run ??= { startedAt: Date.now(), errors: error };
+    else if (run && !importing) {
+      if (Date.now() - run.startedAt >= SHORTEST_NOTIFIED_MS) notifyFinished(error - run.errors);
+      run = undefined;
+    }
+  }
+
+  function update(): void {
+    isStale = !!timer;
+    if (timer) return;
+    const activity = library.activity();
+    tellWindow({ type: 'changed', activity });
+    follow(activity);
+    timer = setTimeout(() => {
+      timer = undefined;
+      if (isStale) update();
+    }, UPDATE_MS);
+  }
+
+  library.on('change', update);
+  return () => {
+    library.off('change', update);
+    clearTimeout(timer);
+  };
+}

@@ -1,0 +1,50 @@
+import { dialog, Menu, type OpenDialogOptions } from 'electron';
+import { readableExtensions } from '../../shared/formats.ts';
+import type { ArgsOf } from '../../shared/ipc.ts';
+import { currentWindow } from './window.ts';
+
+async function ask(options: OpenDialogOptions): Promise<string[]> {
+  return (await dialog.showOpenDialog(currentWindow()!, options)).filePaths;
+}
+
+export function askForImages(title: string, { several }: { several: boolean }): Promise<string[]> {
+  // GTK matches extensions by case.
+  const extensions = readableExtensions.flatMap((extension) => [extension, extension.toUpperCase()]);
+  const filters = [
+    { name: 'Images', extensions },
+    { name: 'All files', extensions: ['*'] },
+  ];
+  return ask({ title, filters, properties: several ? ['openFile', 'multiSelections'] : ['openFile'] });
+}
+
+/** macOS shows `message` where the others show `title`. */
+export async function askForFolder(
+  title: string,
+  buttonLabel: string,
+  defaultPath?: string,
+): Promise<string | undefined> {
+  return (
+    await ask({ title, message: title, buttonLabel, defaultPath, properties: ['openDirectory', 'createDirectory'] })
+  )[0];
+}
+
+export function showContextMenu(...[items]: ArgsOf<'contextMenu'>): Promise<number | null> {
+  return new Promise((resolve) => {
+    const template = items.map((item, index) =>
+      item
+        ? // An ampersand would mark a mnemonic.
+          {
+            ...item,
+            label: item.label.replaceAll('&', '&&'),
+            type: item.checked === undefined ? ('normal' as const) : ('checkbox' as const),
+            click: () => resolve(index),
+          }
+        : { type: 'separator' as const },
+    );
+    // Some systems report the closing before the click.
+    Menu.buildFromTemplate(template).popup({
+      window: currentWindow(),
+      callback: () => setTimeout(() => resolve(null), 200),
+    });
+  });
+}

@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { app, nativeImage, shell } from 'electron';
+import type { ImportSummary } from '../../shared/model.ts';
+import { askForFolder, askForImages, showContextMenu } from './dialogs.ts';
+import type { Host } from './host.ts';
+import type { Handlers } from './ipc.ts';
+import { scratchFolder } from './scratch.ts';
+import { currentWindow } from './window.ts';
+
+const DRAG_ICON_SIDE = 48;
+
+async function savePasted(png: Uint8Array): Promise<string> {
+  await mkdir(scratchFolder(), { recursive: true });
+  const localTime = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
+  const name = `Pasted ${localTime.slice(0, 19).replace('T', ' ').replaceAll(':', '.')}.png`;
+  const path = join(await mkdtemp(join(scratchFolder(), 'paste-')), name);
+  await writeFile(path, png);
+  return path;
+}
+
+/** Each request, in terms of the library and the system's dialogs. */
+export function createHandlers(host: Host): Handlers {
+  let lastExport: string | undefined;
+  const importPaths = (paths: string[]): Promise<ImportSummary> => host.library.importer.run(paths);
+  const copyOut = (asset: number, variant: number | null): Promise<string> =>
+    host.library.pictures.copyOut(asset, variant, scratchFolder());
+
+  async function exporting<Result>(title: string, write: (folder: string) => Promise<Result>): Promise<Result | null> {
+    const folder = await askForFolder(title, 'Export', lastExport);
+    return folder ? write((lastExport = folder)) : null;
+  }
+
+  return {
+    libraryState: () => host.state(),
+    async chooseLibrary(how) {
+      const isNew = how !== 'open';
+      const folder = await askForFolder(
+        isNew ? 'Choose an empty folder for the new library' : 'Choose a library folder',
+        isNew ? 'Create' : 'Open',
+      );
+      if (!folder) return;
+      if (isNew && (await readdir(folder)).some((name) => !name.startsWith('.')))
+        throw new Error('A new library needs an empty folder.');
+      await host.choose({ folder, mustExist: !isNew, storage: isNew ? how : undefined });
+    },
+    async reopenLibrary(folder) {
+      const { recent, folder: current } = host.state();
+      if (folder === current) await host.open({ folder, mustExist: true });
+      else if (recent.includes(folder)) await host.choose({ folder, mustExist: true });
+    },
+    activity: () => host.library.activity(),
+    setPaused: (paused) => host.library.setPaused(paused),
+
+    assetPage(query, offset, limit) {
+      const { catalogue } = host.library;
+      return { total: catalogue.count(query), assets: catalogue.byIds(catalogue.ids(query, offset, limit)) };
+    },
+    assetIds: (query, offset, limit) => host.library.catalogue.ids(query, offset, limit),
+    assets: (ids) => host.library.catalogue.byIds(ids),
+    assetDetail: (id) => host.library.catalogue.detail(id),
+    folders: () => host.library.catalogue.folders(),
+    causes: () => host.library.catalogue.causes(),
+
+    // One of our own copies, dragged out and let go over the window again, is no import.
+    importPaths: (paths) => importPaths(paths.filter((path) => !path.startsWith(scratchFolder()))),
+    async importChosen(what) {
+      const paths =
+        what === 'files'
+          ? await askForImages('Import', { several: true })
+          : [await askForFolder('Import a folder', 'Import')];
+      return paths[0] ? importPaths(paths as string[]) : null;
+    },
+    importPasted: async (png) => importPaths([await savePasted(png)]),
+    async importSamples() {
+      const folder = join(app.getPath('userData'), 'Sample art');
+      await host.library.pictures.drawSamples(folder);
+      return importPaths([folder]);
+    },
+    cancelImport: () => host.library.importer.cancel(),
+    watchedFolders: () => host.library.watching.remembered(),
+    async watchChosen() {
+      const folder = await askForFolder('Watch a folder', 'Watch');
+      if (folder) await host.library.watching.follow(folder, { remember: true });
+    },
+    unwatch: (folder) => host.library.watching.forget(folder),
+
+    hurry: (ids) => host.library.edits.hurry(ids),
+    retry: (filter) => host.library.edits.retry(filter).length,
+    setRole: (ids, role) => void host.library.edits.setRole(ids, role),
+    setTrashed: (ids, trashed) => host.library.edits.setTrashed(ids, trashed),
+    restoreRevision: (id, sha256) => host.library.edits.restoreRevision(id, sha256),
+    async replaceSource(id) {
+      const [path] = await askForImages('Replace with', { several: false });
+      if (path) await host.library.edits.replaceSource(id, path);
+    },
+    recipes: () => host.library.recipes(),
+    recipeImpact: (role, recipe) => host.library.edits.recipeImpact(role, recipe),
+    setRecipe: (role, recipe) => void host.library.edits.setRecipe(role, recipe),
+
+    exportAssets: (scope, originals) =>
+      exporting('Export to', (folder) => host.library.export(folder, { scope, originals })),
+    async dragOut(asset, variant) {
+      const file = await copyOut(asset, variant);
+      // macOS refuses a drag without an icon, and Electron cannot draw WebP.
+      const blank = nativeImage.createFromBitmap(Buffer.alloc(4 * DRAG_ICON_SIDE ** 2, 160), {
+        width: DRAG_ICON_SIDE,
+        height: DRAG_ICON_SIDE,
+      });
+      currentWindow()?.webContents.startDrag({ file, icon: blank });
+    },
+    async reveal(asset, variant) {
+      const source = variant === null ? host.library.catalogue.detail(asset)?.sourcePath : undefined;
+      shell.showItemInFolder(source && existsSync(source) ? source : await copyOut(asset, variant));
+    },
+    showLastExport: () => void (lastExport && shell.openPath(lastExport)),
+
+    storageReport: () => host.library.upkeep.report(),
+    cleanUp: () => host.library.upkeep.cleanUp(),
+    emptyTrash: () => host.library.upkeep.emptyTrash(),
+    pruneRevisions: () => host.library.upkeep.pruneRevisions(),
+    verify: (repair) => host.library.upkeep.verify(repair),
+    async backUp() {
+      const folder = await askForFolder('Choose an empty folder for the backup', 'Back Up');
+      return folder ? host.library.upkeep.backUp(folder) : null;
+    },
+
+    games: () => host.library.games.all(),
+    saveGame: (game) => host.library.games.save(game),
+    deleteGame: (id) => host.library.games.remove(id),
+    gamesUsing: (ids) => host.library.covers.gamesUsing(ids),
+    guessFocus: (id) => host.library.covers.guessFocus(id),
+    exportCovers: (game, stores) =>
+      exporting('Export covers to', (folder) => host.library.covers.export(game, stores, folder)),
+
+    contextMenu: showContextMenu,
+  };
+}

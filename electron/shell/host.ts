@@ -1,0 +1,106 @@
+import { EventEmitter } from 'node:events';
+import { app } from 'electron';
+import { messageOf } from '../../shared/errors.ts';
+import type { LibraryState } from '../../shared/ipc.ts';
+import type { ImportSummary, StorageMode } from '../../shared/model.ts';
+import { describeImport } from '../../shared/words.ts';
+import { defaultWorkerCount, Library, rememberLibrary, type Location } from '../library/library.ts';
+import { feedActivity } from './activity-feed.ts';
+import { tellWindow } from './ipc.ts';
+import { log } from './log.ts';
+import { readPreferences, savePreferences } from './preferences.ts';
+
+const RECENT_LIBRARIES = 8;
+
+/** Holds whichever library is open. */
+export class Host extends EventEmitter<{ switched: [] }> {
+  #library: Library | undefined;
+  #stopFeed: (() => void) | undefined;
+  #failure = { folder: '', problem: '' };
+  #generation = 0;
+  #workers: number;
+
+  constructor(workers: number | undefined) {
+    super();
+    this.#workers = workers ?? readPreferences().workers ?? defaultWorkerCount();
+  }
+
+  get library(): Library {
+    if (!this.#library) throw new Error(this.#failure.problem || 'No library is open.');
+    return this.#library;
+  }
+
+  get workers(): number {
+    return this.#workers;
+  }
+
+  setWorkers(workers: number): void {
+    this.#workers = workers;
+    this.#library?.setWorkers(workers);
+    savePreferences({ workers });
+  }
+
+  state(): LibraryState {
+    const known = { generation: this.#generation, recent: readPreferences().recentLibraries ?? [] };
+    return this.#library
+      ? { ...known, open: true, folder: this.#library.folder }
+      : { ...known, open: false, ...this.#failure };
+  }
+
+  /** If it cannot be opened, the library in use stays open and this throws. With none in use, the window says why. */
+  async open(location: Location & { storage?: StorageMode }): Promise<void> {
+    if (location.folder === this.#library?.folder) return;
+    try {
+      const library = await Library.open({ ...location, workers: this.#workers, log: (text) => log.warn(text) });
+      await this.close();
+      this.#adopt(library);
+    } catch (error) {
+      log.warn(error);
+      if (this.#library) throw error;
+      this.#failure = { folder: location.folder, problem: messageOf(error) };
+    }
+    this.#generation++;
+    this.emit('switched');
+    if (app.isReady()) tellWindow({ type: 'libraryChanged' });
+  }
+
+  /** Opens it, and makes it the one that the app and the command use from now on. */
+  async choose(location: Location & { storage?: StorageMode }): Promise<void> {
+    await this.open(location);
+    if (this.#library) rememberLibrary(this.#library.folder);
+  }
+
+  #adopt(library: Library): void {
+    this.#library = library;
+    log.info(`Opened ${library.folder}`);
+    const others = readPreferences().recentLibraries?.filter((folder) => folder !== library.folder) ?? [];
+    savePreferences({ recentLibraries: [library.folder, ...others].slice(0, RECENT_LIBRARIES) });
+    this.#stopFeed = feedActivity(library);
+    // A rescan meets the same unreadable file each time, and says so once.
+    const reported = new Set<string>();
+    library.on('watchedImport', (summary) => {
+      const isNews = summary.added + summary.updated > 0 || summary.failed.some(({ path }) => !reported.has(path));
+      for (const { path } of summary.failed) reported.add(path);
+      if (isNews) this.#announce(summary);
+    });
+    library.start();
+    void library.watching.followRemembered();
+  }
+
+  #announce(summary: ImportSummary): void {
+    log.info(`Import: ${describeImport(summary)}`);
+    tellWindow({ type: 'imported', summary });
+  }
+
+  /** For files named at launch, or handed over by the system. */
+  async importFromOutside(paths: string[]): Promise<void> {
+    const summary = await this.library.importer.run(paths);
+    await app.whenReady();
+    this.#announce(summary);
+  }
+
+  async close(): Promise<void> {
+    this.#stopFeed?.();
+    await this.#library?.close();
+  }
+}

@@ -1,0 +1,32 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { app } from 'electron';
+import * as v from 'valibot';
+import { log } from './log.ts';
+
+const schema = v.object({
+  bounds: v.optional(v.object({ x: v.number(), y: v.number(), width: v.number(), height: v.number() })),
+  maximized: v.optional(v.boolean()),
+  workers: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
+  recentLibraries: v.optional(v.array(v.string())),
+});
+type Preferences = v.InferOutput<typeof schema>;
+
+const file = (): string => join(app.getPath('userData'), 'preferences.json');
+
+export function readPreferences(): Preferences {
+  try {
+    return v.parse(schema, JSON.parse(readFileSync(file(), 'utf8')));
+  } catch {
+    return {};
+  }
+}
+
+/** Conveniences only, so a failure to save them stops nothing. */
+export function savePreferences(changes: Preferences): void {
+  try {
+    writeFileSync(file(), JSON.stringify({ ...readPreferences(), ...changes }, null, 2));
+  } catch (error) {
+    log.warn('Preferences were not saved.', error);
+  }
+}

@@ -1,0 +1,63 @@
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { protocol } from 'electron';
+import { messageOf } from '../../shared/errors.ts';
+import { SCHEME } from '../../shared/media.ts';
+import { channels } from '../../shared/model.ts';
+import type { Host } from './host.ts';
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  `img-src ${SCHEME}:`,
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+const PAGE_TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
+
+async function pageFile(pathname: string): Promise<Response> {
+  const file = pathname === '/' ? 'index.html' : /^\/(assets\/[\w-]+\.\w+)$/.exec(pathname)?.[1];
+  const type = file && PAGE_TYPES[extname(file)];
+  if (!type) throw new Error('Not part of the app.');
+  const headers = { 'Content-Type': `${type}; charset=utf-8`, 'Content-Security-Policy': CONTENT_SECURITY_POLICY };
+  return new Response(await readFile(join(import.meta.dirname, '../renderer', file)), { headers });
+}
+
+async function picture(host: Host, pathname: string): Promise<Response> {
+  const [, kind, id, view] = /^\/(original|variant)\/(\d+)\/(\w+)$/.exec(pathname) ?? [];
+  if (kind !== 'original' && kind !== 'variant') throw new Error('Not a picture.');
+  const { bytes, format } = await host.library.pictures[kind](
+    Number(id),
+    channels.find((channel) => channel === view),
+  );
+  const headers = {
+    'Content-Type': `image/${format}`,
+    'Cache-Control': 'max-age=31536000, immutable',
+    'X-Content-Type-Options': 'nosniff',
+  };
+  return new Response(bytes as Uint8Array<ArrayBuffer>, { headers });
+}
+
+/** Call before the app is ready. */
+export function registerScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+export function serveScheme(host: Host): void {
+  protocol.handle(SCHEME, ({ url }) => {
+    const { hostname, pathname } = new URL(url);
+    const response = hostname === 'media' ? picture(host, pathname) : pageFile(pathname);
+    return response.catch(
+      (error: unknown) => new Response(messageOf(error), { status: 404, headers: { 'Content-Type': 'text/plain' } }),
+    );
+  });
+}

@@ -1,0 +1,35 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { importFiles } from '../assets/importing.ts';
+
+/** Makes the whole window a drop target. A part that takes a drop for itself prevents the event's default. */
+export function DropOverlay(): ReactNode {
+  const [isOver, setOver] = useState(false);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    function onDragOver(event: DragEvent): void {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      event.dataTransfer.dropEffect = 'copy';
+      setOver(true);
+    }
+    function onDrop(event: DragEvent): void {
+      setOver(false);
+      if (event.defaultPrevented) return;
+      event.preventDefault();
+      if (event.dataTransfer?.files.length) void importFiles([...event.dataTransfer.files]);
+    }
+    window.addEventListener('dragover', onDragOver, listening);
+    window.addEventListener('dragleave', ({ relatedTarget }) => relatedTarget ?? setOver(false), listening);
+    window.addEventListener('drop', onDrop, listening);
+    return () => listening.abort();
+  }, []);
+
+  return (
+    isOver && (
+      <div className="drop-overlay">
+        <span>Drop to import</span>
+      </div>
+    )
+  );
+}

@@ -1,0 +1,28 @@
+import { keepPreviousData, QueryClient, useQuery, type UseQueryOptions } from '@tanstack/react-query';
+import type { ArgsOf, Bridge, RequestName, ResultOf } from '../../shared/ipc.ts';
+
+declare global {
+  interface Window {
+    artkiln: Bridge;
+  }
+}
+
+// The main process says when anything changes, and "offline" is how this app always runs.
+export const queryClient = new QueryClient({
+  defaultOptions: { queries: { staleTime: Infinity, gcTime: 20_000, retry: false, networkMode: 'always' } },
+});
+
+export async function call<Name extends RequestName>(name: Name, ...args: ArgsOf<Name>): Promise<ResultOf<Name>> {
+  const reply = await window.artkiln.request(name, args);
+  if ('error' in reply) throw new Error(reply.error);
+  return reply.value;
+}
+
+export function queryFor<Name extends RequestName>(name: Name, ...args: ArgsOf<Name>): UseQueryOptions<ResultOf<Name>> {
+  return { queryKey: [name, ...args], queryFn: () => call(name, ...args) };
+}
+
+/** The answer to a request, kept fresh. While new arguments are being answered, the last answer stays. */
+export function useLive<Name extends RequestName>(name: Name, ...args: ArgsOf<Name>): ResultOf<Name> | undefined {
+  return useQuery({ ...queryFor(name, ...args), placeholderData: keepPreviousData }).data;
+}

@@ -1,0 +1,17 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { AssetQuery } from '../../shared/model.ts';
+
+export const backdrops = ['checker', 'black', 'grey', 'white'] as const;
+
+interface Looks {
+  layout: 'grid' | 'list';
+  tileSize: number;
+  sort: NonNullable<AssetQuery['sort']>;
+  backdrop: (typeof backdrops)[number];
+}
+
+/** How the user likes things shown. Remembered between launches. */
+export const useLooks = create<Looks>()(
+  persist((): Looks => ({ layout: 'grid', tileSize: 150, sort: 'name', backdrop: 'checker' }), { name: 'looks' }),
+);

@@ -1,0 +1,80 @@
+import { Eye, HardDrive, Images, Library, Plus, SlidersHorizontal, Trash2, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Activity } from '../../shared/model.ts';
+import { baseName } from '../../shared/words.ts';
+import { call, useLive } from '../app/api.ts';
+import { openDialog } from '../app/navigation.ts';
+import { IconButton } from '../ui/controls.tsx';
+import { showMenu } from '../ui/menu.ts';
+import { NavItem } from '../ui/NavItem.tsx';
+import { browse, useBrowser } from './browser.ts';
+import { FolderTree } from './FolderTree.tsx';
+
+function WatchedFolders(): ReactNode {
+  const folders = useLive('watchedFolders') ?? [];
+  return (
+    <section>
+      <div className="spread">
+        <h2>Watched</h2>
+        <IconButton icon={Plus} label="Watch a folder" onClick={() => call('watchChosen')} />
+      </div>
+      {folders.length === 0 && <small className="hint">Watch a folder to import every save.</small>}
+      {folders.map((path) => (
+        <div key={path} className="watched">
+          <NavItem icon={Eye} label={baseName(path)} title={path} onClick={() => browse({ folder: baseName(path) })} />
+          <IconButton icon={X} label={`Stop watching ${baseName(path)}`} onClick={() => call('unwatch', path)} />
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function LibrarySwitch(): ReactNode {
+  const { folder: current = '', recent = [] } = useLive('libraryState') ?? {};
+  const choose = (): Promise<void> =>
+    showMenu([
+      ...recent.map((folder) => ({
+        label: folder,
+        checked: folder === current,
+        run: () => call('reopenLibrary', folder),
+      })),
+      null,
+      { label: 'Open Library…', run: () => call('chooseLibrary', 'open') },
+      { label: 'New Library…', run: () => openDialog('newLibrary') },
+    ]);
+  return <NavItem icon={Library} label="Switch library" title={current} onClick={choose} />;
+}
+
+export function Sidebar({ activity: { pending, done, error, trash } }: { activity: Activity }): ReactNode {
+  const { shelf, folder } = useBrowser((browser) => browser.place);
+  return (
+    <nav className="sidebar" aria-label="Library">
+      <div className="sidebar-scroll">
+        <NavItem
+          icon={Images}
+          label="All assets"
+          count={pending + done + error}
+          isCurrent={!shelf && !folder}
+          onClick={() => browse({})}
+        />
+        <NavItem
+          icon={Trash2}
+          label="Trash"
+          count={trash}
+          isCurrent={shelf === 'trash'}
+          onClick={() => browse({ shelf: 'trash' })}
+        />
+        <WatchedFolders />
+        <section>
+          <h2>Folders</h2>
+          <FolderTree />
+        </section>
+      </div>
+      <div className="sidebar-foot">
+        <NavItem icon={SlidersHorizontal} label="Recipes" onClick={() => openDialog('recipes')} />
+        <NavItem icon={HardDrive} label="Storage" onClick={() => openDialog('storage')} />
+        <LibrarySwitch />
+      </div>
+    </nav>
+  );
+}

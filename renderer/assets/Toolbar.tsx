@@ -1,0 +1,103 @@
+import { LayoutGrid, List, Search, Trash2, Upload } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { roleLabels } from '../../shared/roles.ts';
+import { baseName, counted } from '../../shared/words.ts';
+import { useLooks } from '../app/looks.ts';
+import { openDialog } from '../app/navigation.ts';
+import { IconButton, Select, Slider } from '../ui/controls.tsx';
+import { statusLabels } from '../ui/StatusIcon.tsx';
+import { emptyTrash } from './actions.ts';
+import { filter, useBrowser } from './browser.ts';
+
+export function SearchBox({
+  id,
+  value,
+  onChange,
+}: {
+  id?: string;
+  value: string;
+  onChange(value: string): void;
+}): ReactNode {
+  return (
+    <label className="search">
+      <Search />
+      <input
+        id={id}
+        type="search"
+        aria-label="Search"
+        placeholder="Search"
+        maxLength={500}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </label>
+  );
+}
+
+export function Toolbar({ total }: { total: number }): ReactNode {
+  const { search, role, place } = useBrowser();
+  const { layout, tileSize, sort } = useLooks();
+  const { shelf, folder } = place;
+  const title = shelf === 'trash' ? 'Trash' : folder ? baseName(folder) : shelf ? statusLabels[shelf] : 'All assets';
+  return (
+    <div className="toolbar">
+      <div className="row">
+        <h2 className="ellipsis">{title}</h2>
+        <small className="grow">{counted(total, 'asset')}</small>
+        {layout === 'grid' && (
+          <Slider
+            label="Thumbnail size"
+            min={88}
+            max={320}
+            value={tileSize}
+            onChange={(size) => useLooks.setState({ tileSize: size })}
+          />
+        )}
+        <IconButton
+          icon={LayoutGrid}
+          label="Grid"
+          aria-pressed={layout === 'grid'}
+          onClick={() => useLooks.setState({ layout: 'grid' })}
+        />
+        <IconButton
+          icon={List}
+          label="List"
+          aria-pressed={layout === 'list'}
+          onClick={() => useLooks.setState({ layout: 'list' })}
+        />
+        {shelf === 'trash' ? (
+          <button disabled={total === 0} onClick={emptyTrash}>
+            <Trash2 /> Empty trash
+          </button>
+        ) : (
+          <button onClick={() => openDialog('export')}>
+            <Upload /> Export
+          </button>
+        )}
+      </div>
+      <div className="row">
+        <SearchBox id="search" value={search} onChange={(text) => filter({ search: text })} />
+        {shelf !== 'trash' && (
+          <Select
+            label="Filter by status"
+            value={shelf ?? ''}
+            options={{ '': 'Any status', ...statusLabels }}
+            onChange={(status) => filter({ place: { folder, shelf: status || undefined } })}
+          />
+        )}
+        <Select
+          label="Filter by role"
+          value={role ?? ''}
+          options={{ '': 'Any role', ...roleLabels }}
+          onChange={(chosen) => filter({ role: chosen || undefined })}
+        />
+        <Select
+          label="Sort"
+          value={sort}
+          options={{ name: 'By name', newest: 'Newest', largest: 'Largest' }}
+          onChange={(order) => useLooks.setState({ sort: order })}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { Upload } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { storeIds } from '../../shared/covers/model.ts';
+import { slotsOf, storeLabels } from '../../shared/covers/slots.ts';
+import { formatSize } from '../../shared/words.ts';
+import { BusyButton } from '../ui/BusyButton.tsx';
+import { useEditor } from './editor.ts';
+import { exportCovers } from './exporting.ts';
+import { ReadinessMark } from './ReadinessMark.tsx';
+import type { Scene } from './use-scene.ts';
+
+export function ReadinessBoard({ scene }: { scene: Scene }): ReactNode {
+  return (
+    <div className="board">
+      {storeIds.map((store) => {
+        const rows = slotsOf(store).map((slot) => ({ slot, ...scene.layoutOf(slot) }));
+        return (
+          <section key={store} aria-label={storeLabels[store]}>
+            <div className="row">
+              <h2>{storeLabels[store]}</h2>
+              <small className="grow">
+                {rows.filter(({ readiness }) => readiness === 'ready').length} of {rows.length} ready
+              </small>
+              <BusyButton aria-label={`Export ${storeLabels[store]}`} action={() => exportCovers(scene.game, [store])}>
+                <Upload /> Export
+              </BusyButton>
+            </div>
+            {rows.map(({ slot, size, readiness, note }) => (
+              <button
+                key={slot.key}
+                className="board-row"
+                onClick={() => useEditor.setState({ store, slot: slot.key, tab: 'slots' })}
+              >
+                <span className="ellipsis">
+                  {slot.label}{' '}
+                  <small>
+                    {formatSize(size)}
+                    {slot.optional && ', optional'}
+                  </small>
+                </span>
+                <ReadinessMark readiness={readiness} />
+                {note && <small>{note}</small>}
+              </button>
+            ))}
+          </section>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { FolderOpen } from 'lucide-react';
+import prettyBytes from 'pretty-bytes';
+import type { DragEvent, ReactNode } from 'react';
+import type { AssetDetail, ImageFacts, Variant } from '../../shared/model.ts';
+import { formatSize } from '../../shared/words.ts';
+import { call } from '../app/api.ts';
+import { IconButton } from '../ui/controls.tsx';
+
+interface Props {
+  asset: AssetDetail;
+  facts: ImageFacts;
+  shown: Variant | null;
+  onShow(variant: Variant | null): void;
+}
+
+export const formatLabel = (format: string): string => (format === 'webp' ? 'WebP' : format.toUpperCase());
+
+function describe(facts: ImageFacts, variant: Variant | null): string {
+  const traits = variant
+    ? [variant.depth === 16 ? '16-bit' : variant.lossless && 'lossless', variant.toneMapped && 'tone-mapped']
+    : [facts.hdr ? 'float' : facts.depth === 16 && '16-bit', facts.frames > 1 && `${facts.frames} frames`];
+  return [formatLabel((variant ?? facts).format), ...traits].filter(Boolean).join(' ');
+}
+
+function saving(bytes: number, original: number): string {
+  const ratio = bytes / original;
+  return ratio >= 2
+    ? `${ratio.toFixed(ratio < 10 ? 1 : 0)}×`
+    : `${ratio > 1 ? '+' : '−'}${Math.floor(Math.abs(1 - ratio) * 100)}%`;
+}
+
+export function VariantList({ asset, facts, shown, onShow }: Props): ReactNode {
+  function dragOut(event: DragEvent, variant: Variant | null): void {
+    event.preventDefault();
+    void call('dragOut', asset.id, variant?.id ?? null);
+  }
+  return (
+    <ul className="variants" aria-label="Variants">
+      {[null, ...asset.variants].map((variant) => (
+        <li key={variant?.id ?? 0}>
+          <button
+            aria-pressed={variant === shown}
+            title="Click to preview, or drag into another program"
+            draggable
+            onDragStart={(event) => dragOut(event, variant)}
+            onClick={() => onShow(variant)}
+          >
+            <b>{formatSize(variant ?? facts)}</b>
+            <small className="ellipsis" title={describe(facts, variant)}>
+              {variant ? describe(facts, variant) : `Original ${describe(facts, null)}`}
+            </small>
+            <span className="number">{prettyBytes((variant ?? asset).bytes)}</span>
+            <small className="number">{variant && saving(variant.bytes, asset.bytes)}</small>
+          </button>
+          <IconButton
+            icon={FolderOpen}
+            label={`Reveal ${variant ? formatSize(variant) : 'the source'}`}
+            onClick={() => call('reveal', asset.id, variant?.id ?? null)}
+          />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,169 @@
+import { Grid2x2, Maximize2, Minimize2, PaintBucket, SquareSplitHorizontal } from 'lucide-react';
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type WheelEvent } from 'react';
+import { mediaUrl } from '../../shared/media.ts';
+import { channels, type AssetDetail, type Channel, type ImageFacts, type Variant } from '../../shared/model.ts';
+import { formatSize } from '../../shared/words.ts';
+import { backdrops, useLooks } from '../app/looks.ts';
+import { selectIndex, useBrowser } from '../assets/browser.ts';
+import { IconButton, Slider } from '../ui/controls.tsx';
+import { arrowSteps, followDrag } from '../ui/gestures.ts';
+import { useElementSize } from '../ui/use-element-size.ts';
+import { Layer } from './Layer.tsx';
+import { useCamera } from './use-camera.ts';
+
+const PAN_STEP = 48;
+const ZOOM_STEP = Math.SQRT2;
+const channelNames: Record<Channel, string> = { r: 'Red', g: 'Green', b: 'Blue', a: 'Alpha' };
+
+function setExpanded(isExpanded: boolean): void {
+  useBrowser.setState({ isExpanded });
+  if (!isExpanded) requestAnimationFrame(() => document.getElementById('asset-grid')?.focus());
+}
+
+export function Viewer({
+  asset,
+  facts,
+  variant,
+}: {
+  asset: AssetDetail;
+  facts: ImageFacts;
+  variant: Variant | null;
+}): ReactNode {
+  const stage = useRef<HTMLDivElement>(null);
+  const stageSize = useElementSize(stage);
+  const backdrop = useLooks((looks) => looks.backdrop);
+  const isExpanded = useBrowser((browser) => browser.isExpanded);
+  const [channel, setChannel] = useState<Channel>();
+  const [isTiled, setTiled] = useState(false);
+  const [wipe, setWipe] = useState<number | null>(null);
+  const copies = isTiled ? 2 : 1;
+  const whole = { width: facts.width * copies, height: facts.height * copies };
+  const { camera, isFitted, fit, moveTo, zoomTo } = useCamera(`${asset.id} ${formatSize(whole)}`, whole, stageSize);
+  useEffect(() => {
+    if (isExpanded) stage.current?.focus();
+  }, [isExpanded]);
+
+  // Until a new version is ready, its old full-size variant stands in for the original.
+  const standIn = asset.status === 'done' ? undefined : asset.variants[0];
+  const compared = wipe === null ? null : (variant ?? asset.variants[0]);
+  const magnificationOf = (shown?: Variant | null): number =>
+    (camera.scale * devicePixelRatio * facts.width) / (shown ?? facts).width;
+  const toActualSize = (): void => zoomTo(camera.scale / magnificationOf(variant));
+  const toggleChannel = (next: Channel): void => setChannel(next === channel ? undefined : next);
+
+  function layer(shown: Variant | null | undefined, clip?: string): ReactNode {
+    const [width, height] = [whole.width * camera.scale, whole.height * camera.scale];
+    const box = {
+      width,
+      height,
+      left: Math.round((stageSize.width - width) / 2 + camera.x),
+      top: Math.round((stageSize.height - height) / 2 + camera.y),
+    };
+    return (
+      <Layer
+        url={
+          shown ? mediaUrl('variant', shown, { channel }) : mediaUrl('original', asset, { channel, role: asset.role })
+        }
+        alt={shown ? `Variant, ${formatSize(shown)}` : 'Original'}
+        placeholder={asset.thumbnail && !channel ? mediaUrl('variant', asset.thumbnail) : undefined}
+        {...{ box, copies, clip, magnification: magnificationOf(shown) }}
+      />
+    );
+  }
+
+  function onWheel({ clientX, clientY, deltaY, ctrlKey, currentTarget }: WheelEvent): void {
+    const { left, top, width, height } = currentTarget.getBoundingClientRect();
+    // A trackpad pinch arrives as small steps with Ctrl.
+    zoomTo(camera.scale * 2 ** (-deltaY / (ctrlKey ? 70 : 300)), {
+      x: clientX - left - width / 2,
+      y: clientY - top - height / 2,
+    });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key } = event;
+    const arrow = arrowSteps[key];
+    const { cursor } = useBrowser.getState();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (arrow && isFitted && cursor) void selectIndex(Math.max(0, cursor.index + arrow.x + arrow.y));
+    else if (arrow) moveTo({ x: camera.x - arrow.x * PAN_STEP, y: camera.y - arrow.y * PAN_STEP });
+    else if (key === '+' || key === '=') zoomTo(camera.scale * ZOOM_STEP);
+    else if (key === '-') zoomTo(camera.scale / ZOOM_STEP);
+    else if (key === '0') fit();
+    else if (key === '1') toActualSize();
+    else if (key === 't') setTiled(!isTiled);
+    else if (key in channelNames) toggleChannel(key as Channel);
+    else if (key === 'Enter' || key === ' ') setExpanded(!isExpanded);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <div className="viewer" onKeyDown={({ key }) => key === 'Escape' && setExpanded(false)}>
+      <div
+        ref={stage}
+        className="stage"
+        data-backdrop={backdrop}
+        role="group"
+        aria-label="Preview"
+        tabIndex={0}
+        onWheel={onWheel}
+        onKeyDown={onKeyDown}
+        onDoubleClick={isFitted ? toActualSize : fit}
+        onPointerDown={(event) => followDrag(event, ({ x, y }) => moveTo({ x: camera.x + x, y: camera.y + y }))}
+      >
+        {compared ? layer(standIn, `inset(0 ${100 - wipe!}% 0 0)`) : layer(variant ?? standIn)}
+        {compared && (
+          <>
+            {layer(compared, `inset(0 0 0 ${wipe}%)`)}
+            <div className="wipe-line" style={{ left: `${wipe}%` }}>
+              <span>Original</span>
+              <span>{formatSize(compared)}</span>
+            </div>
+          </>
+        )}
+      </div>
+      {compared && <Slider className="wipe" label="Wipe position" value={wipe!} step={0.5} onChange={setWipe} />}
+      <div className="viewer-tools">
+        {channels.map((each) => (
+          <button
+            key={each}
+            className="icon-button"
+            aria-pressed={channel === each}
+            title={`${channelNames[each]} alone`}
+            onClick={() => toggleChannel(each)}
+          >
+            {each.toUpperCase()}
+          </button>
+        ))}
+        <span className="grow" />
+        <button
+          className="icon-button zoom"
+          title={isFitted ? 'Show actual pixels' : 'Fit'}
+          onClick={isFitted ? toActualSize : fit}
+        >
+          {Math.round(magnificationOf(variant) * 100)}%
+        </button>
+        <IconButton
+          icon={PaintBucket}
+          label={`Background: ${backdrop}`}
+          onClick={() =>
+            useLooks.setState({ backdrop: backdrops[(backdrops.indexOf(backdrop) + 1) % backdrops.length] })
+          }
+        />
+        <IconButton icon={Grid2x2} label="Tile 2×2" aria-pressed={isTiled} onClick={() => setTiled(!isTiled)} />
+        <IconButton
+          icon={SquareSplitHorizontal}
+          label="Compare with the original"
+          aria-pressed={wipe !== null}
+          onClick={() => setWipe(wipe === null ? 50 : null)}
+        />
+        <IconButton
+          icon={isExpanded ? Minimize2 : Maximize2}
+          label={isExpanded ? 'Back to the grid' : 'Large preview'}
+          onClick={() => setExpanded(!isExpanded)}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { call } from '../app/api.ts';
+import { openDialog } from '../app/navigation.ts';
+import { EmptyState } from '../ui/controls.tsx';
+
+export function LibraryProblem({ folder, problem }: { folder: string; problem: string }): ReactNode {
+  return (
+    <main className="workspace">
+      <h1 hidden>Artkiln</h1>
+      <EmptyState icon={TriangleAlert} title="The library cannot be opened">
+        <p role="alert">{problem}</p>
+        <div className="row">
+          <button className="primary" onClick={() => call('reopenLibrary', folder)}>
+            Try again
+          </button>
+          <button onClick={() => call('chooseLibrary', 'open')}>Open another…</button>
+          <button onClick={() => openDialog('newLibrary')}>Create a new one…</button>
+        </div>
+      </EmptyState>
+    </main>
+  );
+}

@@ -1,0 +1,22 @@
+/** What the native menu can ask the window to do. */
+export const commands = {
+  importFiles: { label: 'Import Files…', keys: 'CmdOrCtrl+I' },
+  importFolder: { label: 'Import Folder…', keys: 'CmdOrCtrl+Shift+I' },
+  watchFolder: { label: 'Watch Folder…' },
+  export: { label: 'Export…', keys: 'CmdOrCtrl+E' },
+  newLibrary: { label: 'New Library…' },
+  openLibrary: { label: 'Open Library…', keys: 'CmdOrCtrl+O' },
+  undo: { label: 'Undo', keys: 'CmdOrCtrl+Z' },
+  redo: { label: 'Redo', keys: 'CmdOrCtrl+Shift+Z' },
+  selectAll: { label: 'Select All', keys: 'CmdOrCtrl+A' },
+  find: { label: 'Find', keys: 'CmdOrCtrl+F' },
+  showAssets: { label: 'Assets', keys: 'CmdOrCtrl+1' },
+  showCovers: { label: 'Covers', keys: 'CmdOrCtrl+2' },
+  togglePause: { label: 'Pause or Resume', keys: 'CmdOrCtrl+P' },
+  retryAll: { label: 'Retry All Errors', keys: 'CmdOrCtrl+R' },
+  recipes: { label: 'Recipes…', keys: 'CmdOrCtrl+,' },
+  storage: { label: 'Storage, Verify and Back Up…' },
+  shortcuts: { label: 'Keyboard Shortcuts', keys: 'CmdOrCtrl+/' },
+} as const satisfies Record<string, { label: string; keys?: string }>;
+
+export type CommandId = keyof typeof commands;

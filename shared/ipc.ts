@@ -1,0 +1,132 @@
+import * as v from 'valibot';
+import type { CommandId } from './commands.ts';
+import { gameSchema, storeIds, type CoverReport, type Game, type Point } from './covers/model.ts';
+import { causes, type ErrorCode } from './errors.ts';
+import {
+  sortOrders,
+  statuses,
+  storageModes,
+  type Activity,
+  type Asset,
+  type AssetDetail,
+  type ExportSummary,
+  type FolderCount,
+  type ImportSummary,
+  type StorageReport,
+  type VerifyReport,
+} from './model.ts';
+import { recipeSchema, type Recipes } from './recipe.ts';
+import { roles } from './roles.ts';
+
+const id = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const ids = v.array(id);
+const path = v.pipe(v.string(), v.nonEmpty());
+const role = v.picklist(roles);
+const cause = v.picklist(Object.keys(causes) as ErrorCode[]);
+const query = v.object({
+  shelf: v.optional(v.picklist([...statuses, 'trash'])),
+  role: v.optional(role),
+  folder: v.optional(v.string()),
+  cause: v.optional(cause),
+  search: v.optional(v.pipe(v.string(), v.maxLength(500))),
+  sort: v.optional(v.picklist(sortOrders)),
+});
+const menuItem = v.object({ label: v.string(), enabled: v.optional(v.boolean()), checked: v.optional(v.boolean()) });
+
+export type LibraryState = { generation: number; folder: string; recent: string[] } & (
+  { open: true } | { open: false; problem: string }
+);
+
+interface Request<Args, Result> {
+  args: v.GenericSchema<Args>;
+  /** Only carries the type. */
+  result?: Result;
+}
+
+/** `returns<Result>()(argument schemas)`. */
+function returns<Result = void>(): <const Items extends v.TupleItems>(
+  ...items: Items
+) => Request<v.InferOutput<v.StrictTupleSchema<Items, undefined>>, Result> {
+  return (...items) => ({ args: v.strictTuple(items) as never });
+}
+
+/** All that the window may ask. Where a request opens a dialog, null means that the user cancelled. */
+export const requests = {
+  libraryState: returns<LibraryState>()(),
+  chooseLibrary: returns()(v.union([v.literal('open'), v.picklist(storageModes)])),
+  reopenLibrary: returns()(path),
+  activity: returns<Activity>()(),
+  setPaused: returns()(v.boolean()),
+
+  assetPage: returns<{ total: number; assets: Asset[] }>()(query, id, v.pipe(id, v.maxValue(500))),
+  assetIds: returns<number[]>()(query, id, v.optional(id)),
+  assets: returns<Asset[]>()(ids),
+  assetDetail: returns<AssetDetail | null>()(id),
+  folders: returns<FolderCount[]>()(),
+  causes: returns<{ code: ErrorCode; assets: number }[]>()(),
+
+  importPaths: returns<ImportSummary>()(v.array(path)),
+  importChosen: returns<ImportSummary | null>()(v.picklist(['files', 'folder'])),
+  importPasted: returns<ImportSummary>()(v.instance(Uint8Array)),
+  importSamples: returns<ImportSummary>()(),
+  cancelImport: returns()(),
+  watchedFolders: returns<string[]>()(),
+  watchChosen: returns()(),
+  unwatch: returns()(path),
+
+  hurry: returns()(ids),
+  retry: returns<number>()(v.object({ ids: v.optional(ids), cause: v.optional(cause) })),
+  setRole: returns()(ids, v.nullable(role)),
+  setTrashed: returns()(ids, v.boolean()),
+  restoreRevision: returns()(id, v.string()),
+  replaceSource: returns()(id),
+  recipes: returns<Recipes>()(),
+  recipeImpact: returns<number>()(role, recipeSchema),
+  setRecipe: returns()(role, recipeSchema),
+
+  exportAssets: returns<ExportSummary | null>()(v.union([ids, query]), v.boolean()),
+  /** An asset, and one of its variants or null for the original. */
+  dragOut: returns()(id, v.nullable(id)),
+  reveal: returns()(id, v.nullable(id)),
+  showLastExport: returns()(),
+
+  storageReport: returns<StorageReport>()(),
+  cleanUp: returns<number>()(),
+  emptyTrash: returns<number>()(),
+  pruneRevisions: returns<number>()(),
+  verify: returns<VerifyReport>()(v.boolean()),
+  backUp: returns<{ folder: string; damaged: number } | null>()(),
+
+  games: returns<Game[]>()(),
+  /** Id 0 makes a new game. Returns the id. */
+  saveGame: returns<number>()(gameSchema),
+  deleteGame: returns()(id),
+  gamesUsing: returns<string[]>()(ids),
+  guessFocus: returns<Point>()(id),
+  exportCovers: returns<CoverReport | null>()(gameSchema, v.array(v.picklist(storeIds))),
+
+  /** Null items are separators. Returns the index chosen. */
+  contextMenu: returns<number | null>()(v.array(v.nullable(menuItem))),
+};
+
+export type RequestName = keyof typeof requests;
+export type ArgsOf<Name extends RequestName> = v.InferOutput<(typeof requests)[Name]['args']>;
+export type ResultOf<Name extends RequestName> =
+  (typeof requests)[Name] extends Request<infer _Args, infer Result> ? Result : never;
+export type Reply<Result> = { value: Result } | { error: string };
+
+export type AppEvent =
+  | { type: 'changed'; activity: Activity }
+  | { type: 'libraryChanged' }
+  | { type: 'command'; command: CommandId }
+  | { type: 'imported'; summary: ImportSummary };
+
+/** What the preload puts on `window.artkiln`. */
+export interface Bridge {
+  request<Name extends RequestName>(name: Name, args: ArgsOf<Name>): Promise<Reply<ResultOf<Name>>>;
+  listen(listener: (event: AppEvent) => void): () => void;
+  /** Empty for a file that is not on disk. */
+  pathOf(file: File): string;
+}
+
+export type IpcChannel = 'artkiln:request' | 'artkiln:event';

@@ -1,0 +1,68 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { _electron } from '@playwright/test';
+import { root } from './paths.ts';
+
+export const electronPath = () => createRequire(import.meta.url)('electron');
+export const electronFlags = (process.env.ARTKILN_ELECTRON_FLAGS ?? '').split(' ').filter(Boolean);
+
+/** The arguments and environment that keep one launch's settings and library inside `home`. */
+export function launchPlan(home, { library = join(home, 'library'), args = [], executable = undefined } = {}) {
+  const own = [`--user-data-dir=${join(home, 'user-data')}`, ...(library ? ['--library', library] : [])];
+  return {
+    executablePath: executable ?? electronPath(),
+    args: [...(executable ? [] : [root]), ...electronFlags, ...own, ...args],
+    env: { ...process.env, XDG_DATA_HOME: join(home, 'data'), LOCALAPPDATA: join(home, 'data'), ARTKILN_LIBRARY: '' },
+  };
+}
+
+/** The real app, with ways to do what Playwright cannot: drop files, and answer native dialogs and menus. */
+export async function launchApp(home, options = {}) {
+  const app = await _electron.launch(launchPlan(home, options));
+  const page = await app.firstWindow();
+  return {
+    app,
+    page,
+    count: (label) => page.locator('.count', { hasText: label }).locator('b'),
+    asset: (name) => page.getByRole('option').filter({ has: page.getByText(name, { exact: true }) }),
+    button: (name) => page.getByRole('button', { name, exact: true }),
+
+    async drop(files, target = page.locator('#root')) {
+      await page.locator('.workspace').waitFor();
+      const box = await target.boundingBox();
+      const at = {
+        x: box.x + box.width / 2,
+        y: box.y + box.height / 2,
+        data: { items: [], files, dragOperationsMask: 1 },
+      };
+      const session = await page.context().newCDPSession(page);
+      for (const type of ['dragEnter', 'dragOver', 'drop'])
+        await session.send('Input.dispatchDragEvent', { type, ...at });
+      await session.detach();
+    },
+    answerDialog: (...filePaths) =>
+      app.evaluate(
+        ({ dialog }, paths) => void (dialog.showOpenDialog = async () => ({ canceled: false, filePaths: paths })),
+        filePaths,
+      ),
+    answerMenu: (label) =>
+      app.evaluate(({ Menu }, wanted) => {
+        Menu.prototype.popup = function () {
+          this.items.find((item) => item.label === wanted && item.enabled).click();
+        };
+      }, label),
+    clickMenu: (id) =>
+      app.evaluate(({ Menu }, wanted) => Menu.getApplicationMenu().getMenuItemById(wanted).click(), id),
+    async resize(width, height) {
+      await app.evaluate(
+        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
+        [width, height],
+      );
+      await page.waitForFunction((wanted) => innerWidth === wanted, width);
+    },
+    picturesLoaded: () =>
+      page.waitForFunction(
+        () => !document.querySelector('[data-state=loading]') && [...document.images].every((image) => image.complete),
+      ),
+  };
+}
