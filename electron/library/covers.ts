@@ -21,6 +21,15 @@ export class Covers {
       .flatMap(({ title, framing }) => (artUsedBy(framing).some((id) => asked.has(id)) ? title : []));
   }
 
+  /** Gives a library that has no game yet one made from the sample art. */
+  addSampleGame(sampleIds: number[]): void {
+    const { catalogue, games } = this.#parts.store;
+    const idOf = (ending: string): number | undefined =>
+      catalogue.byIds(sampleIds).find(({ name }) => name.endsWith(ending))?.id;
+    const framing = { keyArt: idOf('_key_art.png'), logo: idOf('_logo.png'), focus: {}, slots: {} };
+    if (games.all().length === 0) games.save({ id: 0, title: 'Ember', framing });
+  }
+
   guessFocus(assetId: number): Promise<Point> {
     return this.#withArt([assetId], async (art) => {
       const source = art.get(assetId)!;

@@ -76,7 +76,9 @@ export function createHandlers(host: Host): Handlers {
     async importSamples() {
       const folder = join(app.getPath('userData'), 'Sample art');
       await host.library.pictures.drawSamples(folder);
-      return importPaths([folder]);
+      const summary = await importPaths([folder]);
+      host.library.covers.addSampleGame(summary.ids);
+      return summary;
     },
     cancelImport: () => host.library.importer.cancel(),
     watchedFolders: () => host.library.watching.remembered(),

@@ -12,7 +12,7 @@ const require = createRequire(import.meta.url);
 function loadBesideSystemGlib(): Sharp {
   const libvips = createRequire(require.resolve('sharp')).resolve(`@img/sharp-libvips-linux-${process.arch}/binary`);
   const unpacked = (path: string): string => path.replace('/app.asar/', '/app.asar.unpacked/');
-  const { dlopen } = process;
+  const { dlopen, emitWarning } = process;
   try {
     dlopen({ exports: {} }, unpacked(libvips));
   } catch (error) {
@@ -21,10 +21,12 @@ function loadBesideSystemGlib(): Sharp {
   }
   process.dlopen = (module, path) =>
     dlopen(module, unpacked(path), constants.dlopen.RTLD_NOW | constants.dlopen.RTLD_DEEPBIND);
+  // sharp warns of the very clash that is avoided here.
+  process.emitWarning = () => {};
   try {
     return require('sharp') as Sharp;
   } finally {
-    process.dlopen = dlopen;
+    Object.assign(process, { dlopen, emitWarning });
   }
 }
 

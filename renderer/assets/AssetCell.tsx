@@ -16,10 +16,25 @@ interface Props {
   asset: Asset;
   index: number;
   total: number;
+  width: number;
   layout: 'grid' | 'list';
 }
 
-function Tile({ asset }: { asset: Asset }): ReactNode {
+const LETTER_WIDTH = 7;
+const graphemes = new Intl.Segmenter();
+
+/** In the middle, because textures differ at the end: _albedo, _normal, _orm. */
+function shortened(name: string, width: number): string {
+  const room = Math.floor(width / LETTER_WIDTH);
+  if (name.length <= room) return name;
+  const letters = Array.from(graphemes.segment(name), ({ segment }) => segment);
+  const head = Math.floor(room * 0.4);
+  return letters.length <= room
+    ? name
+    : `${letters.slice(0, head).join('')}…${letters.slice(head + 2 - room).join('')}`;
+}
+
+function Tile({ asset, width }: { asset: Asset; width: number }): ReactNode {
   const { name, status, running, facts, role, error } = asset;
   const detail = error
     ? causes[error.code].title
@@ -48,7 +63,7 @@ function Tile({ asset }: { asset: Asset }): ReactNode {
           </span>
         )}
       </span>
-      <span className="ellipsis">{baseName(name)}</span>
+      <span className="ellipsis file-name">{shortened(baseName(name), width)}</span>
       <small className={error ? 'ellipsis problem' : 'ellipsis'}>{detail}</small>
     </>
   );
@@ -73,7 +88,7 @@ function Row({ asset }: { asset: Asset }): ReactNode {
   );
 }
 
-export const AssetCell = memo(function AssetCell({ asset, index, total, layout }: Props): ReactNode {
+export const AssetCell = memo(function AssetCell({ asset, index, total, layout, width }: Props): ReactNode {
   const { id } = asset;
   const isSelected = useBrowser(({ selected }) => selected.has(id));
 
@@ -93,6 +108,7 @@ export const AssetCell = memo(function AssetCell({ asset, index, total, layout }
       role="option"
       className={layout === 'grid' ? 'tile' : 'list-row'}
       title={asset.name}
+
       aria-selected={isSelected}
       aria-posinset={index + 1}
       aria-setsize={total}
@@ -105,7 +121,7 @@ export const AssetCell = memo(function AssetCell({ asset, index, total, layout }
       onDoubleClick={() => useBrowser.setState({ isExpanded: true })}
       onContextMenu={onContextMenu}
     >
-      {layout === 'grid' ? <Tile asset={asset} /> : <Row asset={asset} />}
+      {layout === 'grid' ? <Tile asset={asset} width={width} /> : <Row asset={asset} />}
     </div>
   );
 });

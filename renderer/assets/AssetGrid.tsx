@@ -95,7 +95,14 @@ export function AssetGrid({ query, firstPage }: { query: AssetQuery; firstPage: 
             {range(row.index * columns, Math.min(total, (row.index + 1) * columns)).map((index) => {
               const asset = assetAt(index);
               return asset ? (
-                <AssetCell key={asset.id} asset={asset} index={index} total={total} layout={layout} />
+                <AssetCell
+                  key={asset.id}
+                  asset={asset}
+                  index={index}
+                  total={total}
+                  layout={layout}
+                  width={Math.round(width / columns) - PADDING}
+                />
               ) : (
                 <div key={-index} />
               );

@@ -48,7 +48,9 @@ function GameList({ games, open }: { games: Game[]; open: Game | null }): ReactN
           <>
             <NavItem icon={Eye} label={open.title} isCurrent onClick={() => {}} />
             <small className="hint">A preview. Change anything, and it is kept as a game.</small>
-            <button onClick={saveGame}>Keep as a game</button>
+            <button className="keep" onClick={saveGame}>
+              Keep as a game
+            </button>
           </>
         )}
       </div>

@@ -7,7 +7,7 @@ import { EmptyState } from '../ui/controls.tsx';
 export function LibraryProblem({ folder, problem }: { folder: string; problem: string }): ReactNode {
   return (
     <main className="workspace">
-      <h1 hidden>Artkiln</h1>
+      <h1 className="unseen">Artkiln</h1>
       <EmptyState icon={TriangleAlert} title="The library cannot be opened">
         <p role="alert">{problem}</p>
         <div className="row">
