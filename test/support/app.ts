@@ -16,15 +16,12 @@ export function launchPlan(home, { library = join(home, 'library'), args = [], e
   };
 }
 
-/** The real app, with ways to do what Playwright cannot: drop files, and answer native dialogs and menus. */
-export async function launchApp(home, options = {}) {
-  const app = await _electron.launch(launchPlan(home, options));
-  const page = await app.firstWindow();
+/** What the tests do on the page. `drop` is a real drop, which Playwright has no call for. */
+export function controlsOf(page) {
   return {
-    app,
-    page,
     count: (label) => page.locator('.count', { hasText: label }).locator('b'),
-    asset: (name) => page.getByRole('option').filter({ has: page.getByText(name, { exact: true }) }),
+    asset: (name) =>
+      page.locator(`[role=option]:is([title=${JSON.stringify(name)}], [title$=${JSON.stringify(`/${name}`)}])`),
     button: (name) => page.getByRole('button', { name, exact: true }),
 
     async drop(files, target = page.locator('#root')) {
@@ -40,6 +37,21 @@ export async function launchApp(home, options = {}) {
         await session.send('Input.dispatchDragEvent', { type, ...at });
       await session.detach();
     },
+    picturesLoaded: () =>
+      page.waitForFunction(
+        () => !document.querySelector('[data-state=loading]') && [...document.images].every((image) => image.complete),
+      ),
+  };
+}
+
+/** The real app, with ways to answer its native dialogs and menus. */
+export async function launchApp(home, options = {}) {
+  const app = await _electron.launch(launchPlan(home, options));
+  const page = await app.firstWindow();
+  return {
+    app,
+    page,
+    ...controlsOf(page),
     answerDialog: (...filePaths) =>
       app.evaluate(
         ({ dialog }, paths) => void (dialog.showOpenDialog = async () => ({ canceled: false, filePaths: paths })),
@@ -60,9 +72,5 @@ export async function launchApp(home, options = {}) {
       );
       await page.waitForFunction((wanted) => innerWidth === wanted, width);
     },
-    picturesLoaded: () =>
-      page.waitForFunction(
-        () => !document.querySelector('[data-state=loading]') && [...document.images].every((image) => image.complete),
-      ),
   };
 }

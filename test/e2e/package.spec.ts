@@ -1,0 +1,100 @@
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium } from '@playwright/test';
+import sharp from 'sharp';
+import { controlsOf, launchPlan } from '../support/app.ts';
+import { psd, tga } from '../support/format-writers.ts';
+import { paint, picture, save } from '../support/images.ts';
+import { root } from '../support/paths.ts';
+import { expect, expectDecoded, test } from './fixtures.ts';
+
+async function threeFormats(home) {
+  const ramp = (width) => paint(width, 40, (x, y) => [x, y * 6, 90, 255]);
+  return [
+    save(join(home, 'a.png'), await picture(900, 700)),
+    save(join(home, 'b.tga'), tga(ramp(120))),
+    save(join(home, 'c.psd'), psd(ramp(130))),
+  ];
+}
+
+test('the Linux package works outside the checkout, with no Node', async ({ home }) => {
+  const app = join(home, 'Art kiln');
+  cpSync(join(root, 'dist/packages/linux-unpacked'), app, { recursive: true });
+  const native = join(app, 'resources/app.asar.unpacked/node_modules');
+  expect(readdirSync(join(native, '@img'))).toEqual([
+    `sharp-libvips-linux-${process.arch}`,
+    `sharp-linux-${process.arch}`,
+  ]);
+  expect(readdirSync(join(native, 'better-sqlite3/prebuilds'))).toEqual([`linux-${process.arch}.node`]);
+
+  // The package's fuses shut out Playwright's own launcher, so it is driven as a browser.
+  const files = await threeFormats(home);
+  const { executablePath, args, env } = launchPlan(home, {
+    executable: join(app, 'artkiln'),
+    args: ['--remote-debugging-port=0'],
+  });
+  const child = spawn(executablePath, args, { env, cwd: home, stdio: 'ignore' });
+  try {
+    const portFile = join(home, 'user-data/DevToolsActivePort');
+    await expect.poll(() => existsSync(portFile)).toBe(true);
+    const browser = await chromium.connectOverCDP(`http://127.0.0.1:${parseInt(readFileSync(portFile, 'utf8'))}`);
+    const [context] = browser.contexts();
+    const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+    const { drop, count, asset } = controlsOf(page);
+    await drop(files);
+    await expect(count('Done')).toHaveText('3');
+    for (const [name, width] of [
+      ['a.png', 900],
+      ['b.tga', 120],
+      ['c.psd', 130],
+    ]) {
+      await asset(name).click();
+      await expectDecoded(page.getByAltText('Original'), width);
+    }
+  } finally {
+    child.kill();
+    await once(child, 'exit');
+  }
+
+  const bin = join(home, 'bin');
+  mkdirSync(bin);
+  symlinkSync(join(app, 'resources/bin/artkiln'), join(bin, 'artkiln'));
+  for (const tool of ['dirname', 'readlink']) symlinkSync(`/usr/bin/${tool}`, join(bin, tool));
+  const artkiln = (...words) => spawnSync('artkiln', words, { env: { PATH: bin }, cwd: home, encoding: 'utf8' });
+  expect(JSON.parse(artkiln('status', '--json', '--library', 'library').stdout).done).toBe(3);
+  expect(artkiln('covers', 'a.png', '--store', 'itch', '--out', 'covers')).toMatchObject({ status: 0, stderr: '' });
+  expect(await sharp(join(home, 'covers/itch-cover.jpg')).metadata()).toMatchObject({ width: 630, height: 500 });
+});
+
+const npm = (cwd, ...args) => execFileSync('npm', [...args, '--loglevel=error'], { cwd, encoding: 'utf8' });
+const sources = {
+  'the packed tarball': (home) =>
+    join(home, JSON.parse(npm(root, 'pack', '--json', '--ignore-scripts', '--pack-destination', home))[0].filename),
+  'a git URL': () => `git+${pathToFileURL(root)}`,
+};
+
+for (const [name, source] of Object.entries(sources)) {
+  test(`npm install of ${name} gives a working command, without Electron`, async ({ home }) => {
+    writeFileSync(join(home, 'package.json'), '{}');
+    npm(home, 'install', source(home));
+    expect(existsSync(join(home, 'node_modules/electron'))).toBe(false);
+    const command = join(home, 'node_modules/.bin/artkiln');
+    const output = execFileSync(command, [
+      'import',
+      ...(await threeFormats(home)),
+      '--library',
+      join(home, 'library'),
+      '--json',
+    ]);
+    expect(JSON.parse(output)).toMatchObject({ done: 3 });
+
+    const asNode20 = `data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.20.0'})`;
+    expect(spawnSync(process.execPath, ['--import', asNode20, command, 'status'], { encoding: 'utf8' })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('needs Node 22'),
+    });
+  });
+}
