@@ -1,0 +1,30 @@
+import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { drawnArt } from './inputs.ts';
+import { accept } from './suites/accept.ts';
+import { backlog } from './suites/backlog.ts';
+import { decoders } from './suites/decoders.ts';
+import { commands, covers, largest } from './suites/features.ts';
+import { memory, scale } from './suites/scale.ts';
+import { art, icons } from './suites/throughput.ts';
+
+const usual = { art, icons, covers, commands };
+const suites = { ...usual, decoders, accept, backlog, scale, memory, largest };
+
+const { values, positionals } = parseArgs({
+  options: { only: { type: 'string', default: Object.keys(usual).join() }, runs: { type: 'string', default: '3' } },
+  allowPositionals: true,
+});
+const chosen = values.only === 'all' ? Object.keys(suites) : values.only.split(',');
+if (!chosen.every((name) => name in suites))
+  throw new Error(`--only takes "all", or some of: ${Object.keys(suites).join(', ')}`);
+
+const options = { folder: positionals[0] ? resolve(positionals[0]) : await drawnArt(), runs: Number(values.runs) };
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}, medians of ${options.runs}`,
+);
+for (const name of chosen) {
+  console.log(name);
+  await suites[name](options);
+}
