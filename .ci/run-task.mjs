@@ -104,6 +104,7 @@ const build = () => run(tool('vite/bin/vite.js', 'build', '--logLevel', 'warn'))
 // Paths among the arguments are relative to where the user typed the command.
 const asTyped = { cwd: process.env.INIT_CWD ?? root };
 const script = (path) => (display) => run([...display, 'node', join(root, path), ...args], asTyped);
+const playwright = (project) => tool('@playwright/test/cli.js', 'test', '--config', 'test/e2e', '--project', project);
 const windowTasks = {
   start(display) {
     const flags = process.env.ARTKILN_ELECTRON_FLAGS.split(' ').filter(Boolean);
@@ -111,10 +112,21 @@ const windowTasks = {
   },
   test(display) {
     run(tool('vitest/vitest.mjs', 'run'));
-    run([...display, ...tool('@playwright/test/cli.js', 'test', '--config', 'test/e2e')]);
+    run([...display, ...playwright('app')]);
   },
   dev: script('.ci/dev.mjs'),
-  package: script('.ci/package.mjs'),
+  package() {
+    const standIn = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+    const version = standIn && readFileSync(join(standIn, 'version'), 'utf8').trim().replace(/^v/, '');
+    const source = standIn ? [`-c.electronDist=${standIn}`, `-c.electronVersion=${version}`] : [];
+    // Installers need tools from the same place as Electron, so with the stand-in there is only the plain folder.
+    const target = standIn || task === 'test:package' ? ['--dir'] : [];
+    run(tool('electron-builder/cli.js', '--publish', 'never', ...target, ...source, ...args));
+  },
+  'test:package'(display) {
+    windowTasks.package();
+    run([...display, ...playwright('package')]);
+  },
   soak: script('test/bench/soak.ts'),
   bench: script('test/bench/bench.ts'),
   screenshots: script('test/bench/screenshots.ts'),

@@ -8,6 +8,7 @@ import { lockDownEarly, lockDownSession } from './shell/lockdown.ts';
 import { startLog } from './shell/log.ts';
 import { installMenu } from './shell/menu.ts';
 import { registerScheme, serveScheme } from './shell/protocol.ts';
+import { runCli } from './shell/run-cli.ts';
 import { clearScratch } from './shell/scratch.ts';
 import { showWindow } from './shell/window.ts';
 
@@ -50,5 +51,6 @@ function runApp(launch: Launch): void {
 }
 
 const launch = parseLaunch();
-if (app.requestSingleInstanceLock(launch)) runApp(launch);
+if (process.argv.includes('--cli')) runCli();
+else if (app.requestSingleInstanceLock(launch)) runApp(launch);
 else app.quit();

@@ -1,0 +1,45 @@
+name: Test and package
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      # Packages are unsigned until there is a certificate.
+      CSC_IDENTITY_AUTO_DISCOVERY: 'false'
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - name: Prepare Linux for Electron
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qqy xvfb xauth libgtk-3-0t64 libnss3 libasound2t64 libgbm1
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm run check
+      - run: npm test
+      - if: runner.os == 'Linux'
+        run: npm run test:package
+      - run: npm run package
+      - uses: actions/upload-artifact@v4
+        with:
+          name: artkiln-${{ runner.os }}
+          if-no-files-found: error
+          path: |
+            dist/packages/*.AppImage
+            dist/packages/*.dmg
+            dist/packages/*.exe

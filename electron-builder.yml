@@ -1,0 +1,57 @@
+appId: app.artkiln
+productName: Artkiln
+icon: .cache/icon.png
+directories:
+  output: dist/packages
+beforePack: .ci/before-pack.mjs
+# Both native modules ship Node-API builds, which Electron loads as they are.
+npmRebuild: false
+electronLanguages: [en-US, en]
+
+files:
+  - dist/{node,preload,renderer}/**
+  - '!**/node_modules/better-sqlite3/{deps,src}/**'
+  - '!**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}).node'
+  - '!**/node_modules/sharp/{install,lib,src}/**'
+  - '!**/node_modules/@img/sharp-!(${platform}-${arch}|libvips-${platform}-${arch})/**'
+  - '!**/node_modules/{node-addon-api,@emnapi,tslib}/**'
+  - '!**/*.d.{cts,mts}'
+asarUnpack:
+  - '**/node_modules/@img/sharp-*/**'
+  - '**/*.node'
+
+electronFuses:
+  # Workers and the artkiln command are this runtime, run as Node.
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  # Changing a fuse breaks the signature, without which Apple silicon runs nothing.
+  resetAdHocDarwinSignature: true
+
+win:
+  target: nsis
+  extraResources:
+    - { from: electron/cli/launchers/artkiln.cmd, to: bin/artkiln.cmd }
+nsis:
+  oneClick: false
+  allowToChangeInstallationDirectory: true
+
+mac:
+  category: public.app-category.graphics-design
+  target:
+    - { target: dmg, arch: [arm64, x64] }
+  extraResources: &shell-launcher
+    - { from: electron/cli/launchers/artkiln, to: bin/artkiln }
+  # Lets files and folders be dropped on the Dock icon, without becoming their default app.
+  extendInfo:
+    CFBundleDocumentTypes:
+      - { CFBundleTypeRole: Viewer, LSHandlerRank: None, LSItemContentTypes: [public.image, public.folder] }
+
+linux:
+  target: AppImage
+  category: Graphics
+  executableName: artkiln
+  extraResources: *shell-launcher
