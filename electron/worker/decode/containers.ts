@@ -55,8 +55,8 @@ export function requireWholeJpeg(bytes: Buffer): void {
   if (bytes.lastIndexOf(Buffer.of(0xff, 0xd9)) < at) throw incomplete();
 }
 
-/** The first page's directory, the values that it points to, and its strips or tiles. */
-export function requireWholeTiff(bytes: Buffer): void {
+/** From the first page's directory. Throws where that, or a value that it points to, is cut off. */
+function lastValuesOfTiffTags(bytes: Buffer): Map<number, number> {
   const TYPE_BYTES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
   const little = bytes[0] === 0x49;
   const number = (at: number, size: number): number => {
@@ -75,6 +75,22 @@ export function requireWholeTiff(bytes: Buffer): void {
     const start = length > word ? number(entry + 4 + word, word) : entry + 4 + word;
     if (length > 0) lastValues.set(number(entry, 2), number(start + length - size, size));
   }
+  return lastValues;
+}
+
+export function requireWholeTiff(bytes: Buffer): void {
+  const lastValues = lastValuesOfTiffTags(bytes);
   const last = (stripTag: number, tileTag: number): number => lastValues.get(stripTag) ?? lastValues.get(tileTag) ?? 0;
   requireLength(bytes, last(273, 324) + last(279, 325));
+}
+
+/** libvips converts YCbCr only inside JPEG compression, and otherwise passes it off as RGB. */
+export function isBareYCbCrTiff(bytes: Buffer): boolean {
+  try {
+    const tags = lastValuesOfTiffTags(bytes);
+    return tags.get(262) === 6 && ![6, 7].includes(tags.get(259) ?? 1);
+  } catch {
+    // Its notes may point past its end without harm. The decoder is the judge of that.
+    return false;
+  }
 }

@@ -2,6 +2,7 @@ import type { Metadata, Sharp, SharpOptions } from 'sharp';
 import { messageOf } from '../../../shared/errors.ts';
 import type { OpenedImage, Raster } from '../raster.ts';
 import {
+  isBareYCbCrTiff,
   requireWholeAvif,
   requireWholeGif,
   requireWholeJpeg,
@@ -55,6 +56,8 @@ export async function openFromHeader(bytes: Buffer, format: SharpFormat, header:
   // A PNG has been walked already, and a TIFF's notes may point past its end without harm.
   if (format !== 'png' && format !== 'tiff') requireWhole[format](bytes);
 
+  if (format === 'tiff' && isBareYCbCrTiff(bytes)) throw unsupported('a YCbCr TIFF', 'an RGB TIFF or PNG');
+
   const decode = async <T>(ignoreIcc: boolean, finish: (image: Sharp) => Promise<T>): Promise<T> => {
     const options: SharpOptions = { ignoreIcc, animated: frames > 1 };
     try {
@@ -80,6 +83,8 @@ export async function openFromHeader(bytes: Buffer, format: SharpFormat, header:
 
   if (/^(cmyk|lab)/.test(space)) return { ...opened, bytesPerPixel: channels, read: readSrgb };
   if (depth !== 'uchar' && depth !== 'ushort') {
+    // sharp would drop the alpha.
+    if (channels === 2) throw unsupported('a 32-bit grey TIFF with alpha', 'an RGB TIFF or a 16-bit PNG');
     const { floatImage } = await import('./floats.ts');
     return floatImage({ format, width, height, channels }, () =>
       decode(true, async (image) => {

@@ -87,7 +87,7 @@ export function pixelPotions(): string {
   const bottle = (n: number): string => {
     const palette: Record<string, string | undefined> = {
       c: '#9a6238',
-      o: '#3b3350',
+      o: '#8f9bb8',
       w: '#fff',
       l: liquids[n]?.[0],
       d: liquids[n]?.[1],
