@@ -104,7 +104,7 @@ function Workbench({ game }: { game: Game }): ReactNode {
             <Upload /> Export
           </BusyButton>
         </div>
-        <div className="covers-scroll" role="group" aria-label="Covers" tabIndex={0}>
+        <div key={tab} className="covers-scroll" role="group" aria-label="Covers" tabIndex={0}>
           <Tab scene={scene} />
         </div>
       </main>

@@ -118,7 +118,11 @@ export function StorageDialog(): ReactNode {
             />
             <Chore
               title="Delete old revisions…"
-              text={`${prettyBytes(report.oldRevisions.bytes)} in ${counted(report.oldRevisions.count, 'old revision')}.`}
+              text={
+                report.oldRevisions.count > 0
+                  ? `${prettyBytes(report.oldRevisions.bytes)} in ${counted(report.oldRevisions.count, 'old revision')}.`
+                  : 'There are no old revisions.'
+              }
               disabled={report.oldRevisions.count === 0}
               run={prune}
             />

@@ -13,7 +13,7 @@ export function ProblemList({ problems }: { problems: PathProblem[] }): ReactNod
   return groups.slice(0, MOST_PATHS_SHOWN).map(([reason, all]) => (
     <details key={reason} className="problems" open={all.length <= 5}>
       <summary>
-        {reason} <small>{formatCount(all.length)}</small>
+        {reason} {all.length > 1 && <small>({formatCount(all.length)})</small>}
       </summary>
       <ul>
         {all.slice(0, MOST_PATHS_SHOWN).map(({ path }, index) => (
