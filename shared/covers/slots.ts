@@ -45,7 +45,7 @@ const microsoft: Rules = { format: 'png', maxBytes: 50 * MB, coveredArea: bottom
 const titledHigh: Rules = { ...microsoft, logo: 'required', logoAt: { x: 0.5, y: 0.2, width: 0.76 } };
 const steamHeroSafeArea: Rect = { x: 1490 / 3840, y: 430 / 1240, width: 860 / 3840, height: 380 / 1240 };
 
-/** docs/covers.md names the source of each row. */
+/** docs/producers.md names the source of each row. */
 export const slots: Slot[] = [
   slot('steam', 'header-capsule', 920, 430, capsule),
   slot('steam', 'small-capsule', 462, 174, { ...capsule, logoAt: { x: 0.5, y: 0.5, width: 0.8 } }),
