@@ -39,12 +39,15 @@ interface Lane {
   process: WorkerProcess;
   jobs: Map<number, Job>;
   idleSeconds: number;
+  startSeconds: number;
 }
 
 const FIRST_ALLOWANCE = 32 * MiB;
 const RETIRE_AFTER_IDLE_SECONDS = 10;
 const RETIRE_AFTER_ALLOWANCE = 1024 * MiB;
 const FAILED_STARTS_ALLOWED = 5;
+const SECONDS_TO_START = 60;
+const SECONDS_SHARING = 5;
 const URGENT_LOAD = 3;
 
 export const defaultWorkerCount = (): number => Math.max(2, availableParallelism());
@@ -115,6 +118,7 @@ export class WorkerPool {
   }
 
   #laneFor(job: Job): Lane | undefined {
+    for (const lane of this.#lanes) if (lane.process.isGone && lane.jobs.size === 0) this.#remove(lane);
     const [freest] = [...this.#lanes].slice(0, this.size).sort((a, b) => loadOn(a) - loadOn(b));
     if (freest?.jobs.size === 0) return freest;
     if (!freest || this.#lanes.size < this.size) return this.#addLane();
@@ -126,6 +130,7 @@ export class WorkerPool {
     const lane: Lane = {
       jobs: new Map(),
       idleSeconds: 0,
+      startSeconds: 0,
       process: new WorkerProcess(script, {
         reply: (reply) => this.#receive(lane, reply),
         died: (death) => this.#mourn(lane, death),
@@ -177,9 +182,13 @@ export class WorkerPool {
 
   /** A job that had the worker to itself is at fault. Of several, none is blamed: each runs again, alone. */
   #blame(lane: Lane, code: ErrorCode, sentence: string): void {
-    const jobs = this.#remove(lane);
-    if (jobs.length === 1) jobs[0]!.reject(new AssetError(code, sentence));
-    else this.#waiting.unshift(...jobs.map((job) => ({ ...job, alone: true })));
+    if (lane.jobs.size !== 1) return this.#separate(lane);
+    this.#remove(lane)[0]!.reject(new AssetError(code, sentence));
+    this.#assign();
+  }
+
+  #separate(lane: Lane): void {
+    this.#waiting.unshift(...this.#remove(lane).map((job) => ({ ...job, alone: true })));
     this.#assign();
   }
 
@@ -188,13 +197,27 @@ export class WorkerPool {
     const crowding = Math.max(1, this.size / availableParallelism());
     const base = (this.#options.watchdogSeconds ?? 30) * crowding;
     for (const lane of this.#lanes) {
+      if (!lane.process.hasStarted) {
+        if (++lane.startSeconds > SECONDS_TO_START * crowding)
+          this.#mourn(lane, { code: 'worker-crashed', hadStarted: false, detail: 'no answer' });
+        continue;
+      }
       if (lane.jobs.size === 0 && ++lane.idleSeconds >= RETIRE_AFTER_IDLE_SECONDS) this.#remove(lane);
       const overdue = [...lane.jobs.values()].filter(
         (job) => ++job.seconds > base * (job.patience ?? 1) * Math.max(1, job.allowance / (64 * MiB)),
       );
       if (overdue[0])
         this.#blame(lane, 'timed-out', `Processing this file was stopped after ${overdue[0].seconds} seconds.`);
+      else this.#separateIfStuck(lane, SECONDS_SHARING * crowding);
     }
+  }
+
+  /** Small files take moments. If several have sat in one worker this long, one of them is holding up the rest. */
+  #separateIfStuck(lane: Lane, seconds: number): void {
+    const jobs = [...lane.jobs.values()];
+    const isStuck =
+      jobs.every(({ load }) => load < 1) && jobs.some((job) => job.seconds > seconds * (job.patience ?? 1));
+    if (isStuck && jobs.length > 1) this.#separate(lane);
   }
 
   async close(): Promise<void> {

@@ -55,10 +55,19 @@ export class WorkerProcess {
     });
   }
 
+  get hasStarted(): boolean {
+    return this.#unsent === null;
+  }
+
+  /** True a moment before its death is reported. */
+  get isGone(): boolean {
+    return (this.#child.exitCode ?? this.#child.signalCode) !== null;
+  }
+
   #deathFrom(lastWords: string): Death {
     const isMemory = lastWords.includes(OVER_ALLOWANCE) || /out of memory|bad_alloc/i.test(lastWords);
     const ending = this.#child.signalCode ?? `exit code ${this.#child.exitCode}`;
-    const hadStarted = this.#unsent === null;
+    const hadStarted = this.hasStarted;
     const detail = hadStarted ? ending : (/^\w*Error.*/m.exec(lastWords)?.[0] ?? ending);
     return { code: isMemory ? 'out-of-memory' : 'worker-crashed', hadStarted, detail };
   }
