@@ -36,6 +36,7 @@ export function explainFileFault(error: unknown): string {
     EPERM: 'Permission denied.',
     EROFS: 'The drive is read-only.',
     ENOSPC: 'The disk is full.',
+    SQLITE_FULL: 'The disk is full.',
     EBUSY: 'Another program has the file locked.',
     ELOOP: 'The link leads back to itself.',
     ENAMETOOLONG: 'The path is too long.',

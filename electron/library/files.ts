@@ -1,3 +1,4 @@
+import { existsSync, mkdirSync, statfsSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { isAbsolute, relative, sep } from 'node:path';
 import pRetry from 'p-retry';
@@ -25,6 +26,21 @@ export function moveIntoPlace(from: string, to: string): Promise<void> {
   if (!isWindows) return rename(from, to);
   const shouldRetry = ({ error }: { error: Error }): boolean => ['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error));
   return pRetry(() => rename(from, to), { retries: 7, minTimeout: 25, shouldRetry });
+}
+
+/** Never makes the parent: a vanished library must not be made anew, and Node reports a read-only one as missing. */
+export function ensureFolder(path: string): void {
+  try {
+    if (!existsSync(path)) mkdirSync(path);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+}
+
+/** Infinite on a file system that does not say. */
+export function freeBytesIn(folder: string): number {
+  const { bavail, bsize, blocks } = statfsSync(folder);
+  return blocks > 0 ? bavail * bsize : Infinity;
 }
 
 export function isWithin(folder: string, path: string): boolean {

@@ -61,9 +61,9 @@ export class Library extends EventEmitter<LibraryEvents> {
 
   static async open(options: LibraryOptions): Promise<Library> {
     try {
-      const isNew = !holdsDatabase(options.folder);
-      if (isNew && options.mustExist) throw new LibraryError('There is no library there.');
-      if (isNew) await createDatabase(options.folder, options.storage ?? 'fs');
+      const exists = holdsDatabase(options.folder);
+      if (!exists && options.mustExist) throw new LibraryError('There is no library there.');
+      const isNew = !exists && (await createDatabase(options.folder, options.storage ?? 'fs'));
       return new Library(options, isNew);
     } catch (error) {
       const reason = /^E(EXIST|NOTDIR)/.test(codeOf(error)) ? explainFileFault(error) : explainStorageFault(error);
@@ -135,6 +135,7 @@ export class Library extends EventEmitter<LibraryEvents> {
     );
     return {
       ...tallies,
+      queueDrops: tallies.queueDrops + this.#parts.pipeline.dispatcher.unsavedDrops,
       oldestPendingSeconds: since === null ? null : Math.max(0, Math.floor((Date.now() - since) / 1000)),
     };
   }

@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { tryLock, type FileLock } from './store/file-lock.ts';
+import { ensureFolder, nullIfMissing } from './files.ts';
+import { isLocked, tryLock, type FileLock } from './store/file-lock.ts';
 import type { Store } from './store/store.ts';
 
 const SESSION_ID = /^[0-9a-f-]{36}$/;
+/** Another program holds a lock for a moment when it tests it. */
+const LOCK_WAIT_MS = 5000;
 
 /**
  * This program's presence in a library: a row that owns its claims, a folder for its temporary files, and a lock
@@ -22,13 +25,34 @@ export class Session {
 
   /** Begins on first use, so that commands that only read write nothing. Ask before opening a transaction. */
   id(): string {
-    this.#current ??= this.#store.db.write(() => {
-      const id = randomUUID();
-      mkdirSync(join(this.#root, id), { recursive: true });
-      this.#store.sessions.add(id);
-      return { id, lock: tryLock(this.#lockPath(id))! };
-    });
-    return this.#current.id;
+    return (this.#current ??= this.#enter(randomUUID())).id;
+  }
+
+  #enter(id: string): { id: string; lock: FileLock } {
+    const { db, sessions, claims } = this.#store;
+    let lock = null as FileLock | null;
+    try {
+      return db.write(() => {
+        for (const folder of [this.#root, join(this.#root, id)]) ensureFolder(folder);
+        sessions.add(id);
+        claims.releaseHeldBy(id);
+        if (this.#current?.id === id) this.#current.lock.release();
+        lock = tryLock(this.#lockPath(id), { waitMs: LOCK_WAIT_MS });
+        if (!lock) throw Object.assign(new Error('The session is locked.'), { code: 'SQLITE_BUSY' });
+        return { id, lock };
+      });
+    } catch (error) {
+      lock?.release();
+      throw error;
+    }
+  }
+
+  /**
+   * After a fault: gives up the claims that it stranded, and takes the lock again, since a drive that was away has
+   * forgotten it. Temporary files and pins stay, because an import or a backup may be under way.
+   */
+  renew(): void {
+    this.#current = this.#enter(this.id());
   }
 
   scratchFolder(): string {
@@ -44,15 +68,16 @@ export class Session {
   }
 
   #isDead(id: string): boolean {
-    if (id === this.#current?.id) return false;
-    if (!existsSync(this.#lockPath(id))) return true;
-    const lock = tryLock(this.#lockPath(id));
-    lock?.release();
-    return lock !== null;
+    return id !== this.#current?.id && !isLocked(this.#lockPath(id));
   }
 
   #known(): string[] {
-    const folders = existsSync(this.#root) ? readdirSync(this.#root).filter((name) => SESSION_ID.test(name)) : [];
+    let folders: string[] = [];
+    try {
+      folders = readdirSync(this.#root).filter((name) => SESSION_ID.test(name));
+    } catch (error) {
+      nullIfMissing(error);
+    }
     return [...new Set([...this.#store.sessions.ids(), ...folders])];
   }
 

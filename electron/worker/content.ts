@@ -1,6 +1,6 @@
 import { hash, randomUUID, createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AssetError, messageOf } from '../../shared/errors.ts';
 import { MiB } from '../../shared/numbers.ts';
@@ -51,6 +51,10 @@ export async function toContent(bytes: Uint8Array, scratch: string): Promise<Con
   const identity = { sha256: sha256Of(bytes), size: bytes.length };
   if (bytes.length <= LARGEST_IN_A_MESSAGE) return { ...identity, bytes };
   const path = join(scratch, randomUUID());
-  await writeFile(path, bytes).catch((error: NodeJS.ErrnoException) => Promise.reject(new ScratchFault(error)));
+  await writeFile(path, bytes).catch(async (error: NodeJS.ErrnoException) => {
+    // Half a file would keep the disk full.
+    await rm(path, { force: true }).catch(() => {});
+    throw new ScratchFault(error);
+  });
   return { ...identity, path };
 }

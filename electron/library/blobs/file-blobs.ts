@@ -1,9 +1,9 @@
-import { createReadStream, mkdirSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, rmSync, statSync } from 'node:fs';
 import { readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
 import type { Content } from '../../../shared/tasks.ts';
-import { moveIntoPlace, nullIfMissing, syncFile, syncFolder } from '../files.ts';
+import { ensureFolder, moveIntoPlace, nullIfMissing, syncFile, syncFolder } from '../files.ts';
 import { BLOBS_FOLDER } from '../store/database-file.ts';
 import { CHUNK_BYTES, type BlobStore } from './blob-store.ts';
 
@@ -24,10 +24,11 @@ export class FileBlobs implements BlobStore {
   }
 
   async write(contents: Content[]): Promise<void> {
+    if (contents.length === 0) return;
     const folders = new Set(contents.map(({ sha256 }) => dirname(this.pathOf(sha256))));
     // Another writer may have made a folder and not yet synced its parent.
     const changedFolders = [...folders, this.#root, dirname(this.#root)];
-    for (const folder of folders) mkdirSync(folder, { recursive: true });
+    for (const folder of [this.#root, ...folders]) ensureFolder(folder);
     await pMap(contents, (content) => this.#place(content), { concurrency: 16 });
     await pMap(changedFolders, syncFolder, { concurrency: 16 });
   }

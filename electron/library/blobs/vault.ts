@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
+import { AssetError } from '../../../shared/errors.ts';
+import { MiB, sum } from '../../../shared/numbers.ts';
 import type { Content } from '../../../shared/tasks.ts';
 import { codeOf } from '../faults.ts';
+import { freeBytesIn } from '../files.ts';
 import type { Session } from '../session.ts';
 import type { Store } from '../store/store.ts';
 import { CHUNK_BYTES, type BlobRef, type BlobStore } from './blob-store.ts';
@@ -10,6 +13,8 @@ import { DatabaseBlobs } from './database-blobs.ts';
 import { FileBlobs } from './file-blobs.ts';
 
 const REMOVALS_PER_COMMIT = 64;
+/** Deleting is a write too. On a disk filled to the last byte, the trash could not be emptied. */
+const HEADROOM = 8 * MiB;
 
 export class DamagedBlob extends Error {
   readonly fault: 'missing' | 'altered';
@@ -29,6 +34,8 @@ export class Vault {
   readonly #store: Store;
   readonly #session: Session;
   readonly #blobs: BlobStore;
+  /** Pins of writes that failed. The same fault would stop their removal, so it waits for the next clean-up. */
+  readonly #strandedPins = new Set<number>();
 
   constructor(store: Store, session: Session) {
     this.#store = store;
@@ -44,30 +51,41 @@ export class Vault {
     if (contents.length === 0) return this.#store.db.write(refer);
     const distinct = new Map(contents.map((content) => [content.sha256, content]));
     try {
-      return await this.whilePinned([...distinct.keys()], () => this.#blobs.write([...distinct.values()]), refer);
+      const unique = [...distinct.values()];
+      // A file that only has to be renamed takes no more room.
+      const copied = unique.filter((content) => 'bytes' in content || !this.#blobs.pathOf(content.sha256));
+      this.assertRoomFor(sum(copied.map(({ size }) => size)));
+      return await this.whilePinned(
+        () => [...distinct.keys()],
+        () => this.#blobs.write(unique),
+        refer,
+      );
     } finally {
       await discardFiles(contents);
     }
   }
 
-  /** No clean-up, in any program, removes these hashes between the start of `work` and the end of `finish`. */
-  async whilePinned<Result>(hashes: string[], work: () => Promise<void>, finish: () => Result): Promise<Result> {
+  assertRoomFor(bytes: number): void {
+    if (freeBytesIn(this.#store.folder) < bytes + HEADROOM)
+      throw Object.assign(new Error('Too little free space.'), { code: 'ENOSPC' });
+  }
+
+  /** No clean-up, in any program, removes the chosen hashes between their choosing and the end of `finish`. */
+  async whilePinned<Result>(choose: () => string[], work: () => Promise<void>, finish: () => Result): Promise<Result> {
     const { db, sessions } = this.#store;
-    const pin = sessions.pin(this.#session.id(), hashes);
+    const owner = this.#session.id();
+    const pin = db.write(() => sessions.pin(owner, choose()));
     try {
       await work();
+      return db.write(() => {
+        if (!sessions.unpin(pin))
+          throw Object.assign(new Error('The session ended while writing.'), { code: 'ESTALE' });
+        return finish();
+      });
     } catch (error) {
-      try {
-        sessions.unpin(pin);
-      } catch {
-        // The same fault again. The pin goes with the session.
-      }
+      this.#strandedPins.add(pin);
       throw error;
     }
-    return db.write(() => {
-      if (!sessions.unpin(pin)) throw Object.assign(new Error('The session ended while writing.'), { code: 'ESTALE' });
-      return finish();
-    });
   }
 
   /** Ends in DamagedBlob unless the bytes match their hash, so use none of them until it has ended well. */
@@ -79,12 +97,22 @@ export class Vault {
         yield chunk;
       }
     } catch (error) {
-      if (codeOf(error) !== 'ENOENT') throw error;
+      if (!['ENOENT', 'EIO'].includes(codeOf(error))) throw error;
       // If the whole library has gone, that is not this blob's damage.
       this.#store.db.assertInPlace();
-      throw new DamagedBlob('missing');
+      throw new DamagedBlob(codeOf(error) === 'EIO' ? 'altered' : 'missing');
     }
     if (digest.digest('hex') !== sha256) throw new DamagedBlob('altered');
+  }
+
+  async faultOf(sha256: string): Promise<DamagedBlob['fault'] | null> {
+    try {
+      for await (const _chunk of this.read(sha256));
+      return null;
+    } catch (error) {
+      if (error instanceof DamagedBlob) return error.fault;
+      throw error;
+    }
   }
 
   async readWhole(sha256: string): Promise<Buffer> {
@@ -94,9 +122,17 @@ export class Vault {
   /** Lends the bytes in a form that can be sent to a worker, which checks them against the hash itself. */
   async lend<Result>({ sha256, size }: BlobRef, borrower: (content: Content) => Promise<Result>): Promise<Result> {
     const path = this.#blobs.pathOf(sha256);
-    if (path) return borrower({ sha256, size, path });
-    const content = await this.#copyOut({ sha256, size });
-    return borrower(content).finally(() => discardFiles([content]));
+    const content = path ? { sha256, size, path } : await this.#copyOut({ sha256, size });
+    try {
+      return await borrower(content);
+    } catch (error) {
+      // A worker cannot tell a lost original from a drive that was away when it looked.
+      const seemsDamaged = error instanceof AssetError && error.code === 'original-damaged';
+      if (!seemsDamaged || (await this.faultOf(sha256))) throw error;
+      throw new AssetError('read-failed', "The library's drive was away while the stored original was read.");
+    } finally {
+      if (!path) await discardFiles([content]);
+    }
   }
 
   async #copyOut({ sha256, size }: BlobRef): Promise<Content> {
@@ -104,7 +140,10 @@ export class Vault {
       if (size < CHUNK_BYTES)
         return { sha256, size, bytes: Buffer.concat(await Array.fromAsync(this.#blobs.read(sha256))) };
       const path = this.#session.scratchFile();
-      await writeFile(path, this.#blobs.read(sha256));
+      await writeFile(path, this.#blobs.read(sha256)).catch(async (error: unknown) => {
+        await discardFiles([{ sha256, size, path }]);
+        throw error;
+      });
       return { sha256, size, path };
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') throw error;
@@ -115,6 +154,9 @@ export class Vault {
 
   /** Bytes that no row refers to and nobody is writing. */
   async orphans(): Promise<BlobRef[]> {
+    this.#session.clearDead();
+    for (const pin of this.#strandedPins) this.#store.sessions.unpin(pin);
+    this.#strandedPins.clear();
     const stored = await this.#blobs.hashes();
     const held = new Set(this.#store.holdings.all().map(({ sha256 }) => sha256)).union(this.#store.sessions.pinned());
     return stored.filter((sha256) => !held.has(sha256)).map((sha256) => ({ sha256, size: this.#blobs.sizeOf(sha256) }));

@@ -62,6 +62,7 @@ export async function readSource(
   let before = stats ?? (await stat(path).catch(asSourceError));
   if (!before.isFile()) throw new SourceError('Not a file.');
   for (let tries = 0; tries < TRIES; tries++) {
+    if (signal?.aborted) throw new SourceError('The import was cancelled.');
     if (before.size > MAX_FILE_BYTES) throw new SourceError('The file is larger than the limit of 2 GiB.');
     const age = Date.now() - before.mtimeMs;
     // A file that has moved once gets a full pause, whatever its clock says.

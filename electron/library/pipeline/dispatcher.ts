@@ -37,6 +37,7 @@ export class Dispatcher {
   #finished: Outcome[] = [];
   #isCommitting = false;
   #isPumpDue = false;
+  #unsavedDrops = 0;
   #load = 0;
   /** A wake-up that may start at once, although every worker is busy. */
   #express: number | undefined;
@@ -50,7 +51,8 @@ export class Dispatcher {
 
   wake(ids: number[]): void {
     for (const id of ids) this.#queue.wake(id);
-    this.#woken();
+    this.#unsavedDrops += this.#queue.takeDrops();
+    this.look();
   }
 
   /** For what the user has just dropped or selected. */
@@ -61,15 +63,20 @@ export class Dispatcher {
     this.wake(ids.slice(QUEUE_SLOTS));
   }
 
-  #woken(): void {
+  get unsavedDrops(): number {
+    return this.#unsavedDrops;
+  }
+
+  /** Apart from waking, which must not wait for the write lock. */
+  #saveDrops(): void {
+    if (this.#unsavedDrops === 0) return;
     const { store, onFault } = this.#parts;
-    const drops = this.#queue.takeDrops();
     try {
-      if (drops > 0) store.db.write(() => store.claims.countDrops(drops));
+      store.db.write(() => store.claims.countDrops(this.#unsavedDrops));
+      this.#unsavedDrops = 0;
     } catch (error) {
       onFault(error);
     }
-    this.look();
   }
 
   /** Sees whether there is work for a free worker. Cheap, and safe to call at any time. */
@@ -78,6 +85,7 @@ export class Dispatcher {
     this.#isPumpDue = true;
     setImmediate(() => {
       this.#isPumpDue = false;
+      this.#saveDrops();
       try {
         if (this.#parts.mayWork()) this.#pump();
       } catch (error) {
@@ -173,6 +181,7 @@ export class Dispatcher {
 
   stop(): void {
     this.#queue.stop();
+    this.#saveDrops();
     this.#finished = [];
   }
 }

@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto';
-import { rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { MiB } from '../../../shared/numbers.ts';
 import type { Vault } from '../blobs/vault.ts';
 import { codeOf, explainStorageFault } from '../faults.ts';
+import { freeBytesIn } from '../files.ts';
 import type { Session } from '../session.ts';
 import type { Store } from '../store/store.ts';
 import { Dispatcher } from './dispatcher.ts';
@@ -90,8 +89,7 @@ export class Pipeline {
 
   #freeBytes(): number {
     try {
-      const { bavail, bsize } = statfsSync(this.#parts.store.folder);
-      return bavail * bsize;
+      return freeBytesIn(this.#parts.store.folder);
     } catch {
       return 0;
     }
@@ -118,20 +116,19 @@ export class Pipeline {
   }
 
   #tryToResume(): void {
-    const { store, session, onChange, onResume, log } = this.#parts;
-    const probe = join(store.folder, `probe-${process.pid}`);
+    const { store, session, vault, onChange, onResume, log } = this.#parts;
     try {
       statSync(store.db.path);
+      vault.assertRoomFor(0);
+      store.db.reopen();
+      session.renew();
+      // The database may take a write where a new file would be refused.
+      const probe = session.scratchFile();
       try {
-        writeFileSync(probe, randomBytes(ROOM_TO_RESUME));
+        writeFileSync(probe, 'probe');
       } finally {
         rmSync(probe, { force: true });
       }
-      // Starting afresh releases every claim and pin that the fault left behind.
-      session.end();
-      store.db.reopen();
-      session.clearDead();
-      session.id();
     } catch {
       return;
     }

@@ -53,6 +53,10 @@ export class Claims extends Table {
     this.db.run('UPDATE assets SET claimed_by = NULL WHERE id = ? AND attempt = ?', id, attempt);
   }
 
+  releaseHeldBy(session: string): void {
+    this.db.run('UPDATE assets SET claimed_by = NULL WHERE claimed_by = ?', session);
+  }
+
   releaseAll(): void {
     this.db.run('UPDATE assets SET claimed_by = NULL WHERE claimed_by IS NOT NULL');
   }

@@ -5,16 +5,23 @@ import { openDatabase } from './database-file.ts';
 /** One SQLite connection, with its statements prepared once. */
 export class Connection {
   readonly path: string;
-  #database: Database.Database;
+  #handle: Database.Database | undefined;
+  #isClosed = false;
   #inode: number;
   #statements = new Map<string, Database.Statement>();
   #onCommit: () => void;
 
   constructor(path: string, onCommit: () => void = () => {}) {
     this.path = path;
-    this.#database = openDatabase(path);
+    this.#handle = openDatabase(path);
     this.#inode = statSync(path).ino;
     this.#onCommit = onCommit;
+  }
+
+  /** Opens on demand after a `reopen` that failed, so that each use meanwhile fails with the real cause. */
+  get #database(): Database.Database {
+    if (this.#isClosed) throw new Error('The library is closed.');
+    return (this.#handle ??= openDatabase(this.path));
   }
 
   #prepared(sql: string): Database.Statement {
@@ -104,14 +111,19 @@ export class Connection {
 
   /** After a drive has been away, the old file handles are dead. */
   reopen(): void {
-    this.close();
-    this.#database = openDatabase(this.path);
+    this.#letGo();
     this.#inode = statSync(this.path).ino;
+    this.#handle = openDatabase(this.path);
+  }
+
+  #letGo(): void {
+    this.#statements.clear();
+    this.#handle = void this.#handle?.close();
   }
 
   close(): void {
-    this.#statements.clear();
-    this.#database.close();
+    this.#isClosed = true;
+    this.#letGo();
   }
 }
 

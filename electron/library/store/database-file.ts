@@ -26,18 +26,21 @@ function migrate(database: Database.Database): void {
     .immediate();
 }
 
-/** Builds the database aside and renames it, so that a file under the real name is always whole, or else damaged. */
-export async function createDatabase(folder: string, storage: StorageMode): Promise<void> {
+/**
+ * Builds the database aside and renames it, so that a file under the real name is always whole, or else damaged.
+ * False where another program got there first.
+ */
+export async function createDatabase(folder: string, storage: StorageMode): Promise<boolean> {
   mkdirSync(folder, { recursive: true });
   const [path, draft, lockPath] = [DATABASE_NAME, 'artkiln.new', 'artkiln.lock'].map((name) => join(folder, name)) as [
     string,
     string,
     string,
   ];
-  const lock = tryLock(lockPath, BUSY_WAIT_MS);
+  const lock = tryLock(lockPath, { waitMs: BUSY_WAIT_MS });
   if (!lock) throw new LibraryError('Another program is still creating it.');
   try {
-    if (existsSync(path)) return;
+    if (existsSync(path)) return false;
     for (const suffix of ['', '-journal', '-wal', '-shm']) rmSync(draft + suffix, { force: true });
     const database = new Database(draft);
     database.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA application_id = ${APPLICATION_ID}`);
@@ -55,6 +58,7 @@ export async function createDatabase(folder: string, storage: StorageMode): Prom
     // On Windows another creator may have it open. An empty lock file harms nothing.
   }
   await syncFolder(folder);
+  return true;
 }
 
 /** False for a folder that never held a library. Throws for one whose database has gone. */

@@ -6,7 +6,7 @@ export class Sessions extends Table {
   }
 
   add(id: string): void {
-    this.db.run('INSERT INTO sessions VALUES (?)', id);
+    this.db.run('INSERT OR IGNORE INTO sessions VALUES (?)', id);
   }
 
   /** Its claims and pins go with it. */

@@ -28,8 +28,7 @@ export class Upkeep {
   }
 
   cleanUp(): Promise<number> {
-    const { store, vault, session } = this.#parts;
-    session.clearDead();
+    const { store, vault } = this.#parts;
     store.variants.deleteStale();
     return vault.sweep();
   }

@@ -1,9 +1,8 @@
 import pMap from 'p-map';
 import type { Damage, VerifyReport } from '../../../shared/model.ts';
-import { DamagedBlob, discardFiles } from '../blobs/vault.ts';
+import { discardFiles } from '../blobs/vault.ts';
 import { readSource, SourceError } from '../ingest/read-source.ts';
 import type { Parts } from '../parts.ts';
-import type { Holding } from '../store/holdings.ts';
 
 /** Forgets a damaged variant and makes its assets pending, in one step. Returns those assets. */
 export function rebuildVariant({ store, pipeline }: Parts, sha256: string): number[] {
@@ -27,23 +26,13 @@ async function restoreOriginal({ store, vault, session }: Parts, sha256: string)
   return null;
 }
 
-async function faultOf({ vault }: Parts, { sha256 }: Holding): Promise<Damage['fault'] | null> {
-  try {
-    for await (const _chunk of vault.read(sha256));
-    return null;
-  } catch (error) {
-    if (error instanceof DamagedBlob) return error.fault;
-    throw error;
-  }
-}
-
 /** Checks every stored byte. `owed` are the assets that a repair has made pending. */
 export async function verify(parts: Parts, repair: boolean): Promise<VerifyReport & { owed: number[] }> {
   const { db, holdings } = parts.store;
   const problem = db.integrityProblem();
   if (problem) throw Object.assign(new Error(problem), { code: 'SQLITE_CORRUPT' });
   const all = holdings.all();
-  const faults = await pMap(all, (holding) => faultOf(parts, holding), { concurrency: 8 });
+  const faults = await pMap(all, ({ sha256 }) => parts.vault.faultOf(sha256), { concurrency: 8 });
   const damage: Damage[] = [];
   const owed = new Set<number>();
   // Originals come first in the list, so each is whole again before its variants are rebuilt from it.
