@@ -139,7 +139,9 @@ class Import {
   async #commit(staged: Staged[], handled: number): Promise<void> {
     const { store, vault, pipeline, onChange } = this.#parts;
     const records = await vault.put(contentsOf(staged), () =>
-      staged.map(({ arrival }) => store.assets.record(arrival, this.#options.role)),
+      staged.map(({ arrival }) =>
+        store.assets.record(arrival, this.#options.role, { staysTrashed: !!this.#options.watched }),
+      ),
     );
     for (const { id, outcome } of records) {
       this.#summary[outcome]++;

@@ -39,17 +39,19 @@ export class Assets extends Table {
   }
 
   /** An asset is its source path: a new path adds one, and new bytes at a known path are a revision. */
-  record(arrival: Arrival, role?: Role): Recorded {
+  record(arrival: Arrival, role?: Role, { staysTrashed = false } = {}): Recorded {
     return this.db.write(() => {
       const known = this.bySource(arrival.path);
       if (!known) return { id: this.#add(arrival, role), outcome: 'added' };
       const { id } = known;
       const [isRevised, isRecast] = [known.sha256 !== arrival.sha256, !!role && role !== known.roleOverride];
-      this.db.run('UPDATE assets SET source_signature = ?, trashed = 0 WHERE id = ?', arrival.signature, id);
+      const isRestored = !!known.trashed && !staysTrashed;
+      this.db.run('UPDATE assets SET source_signature = ? WHERE id = ?', arrival.signature, id);
+      if (isRestored) this.setTrashed([id], false);
       if (showsMoreOfTheTree(arrival.name, known.name)) this.#rename(id, arrival.name);
       if (isRevised) this.revise(id, arrival);
       if (isRecast) this.setRole([id], role ?? null);
-      return { id, outcome: isRevised || isRecast || known.trashed ? 'updated' : 'unchanged' };
+      return { id, outcome: isRevised || isRecast || isRestored ? 'updated' : 'unchanged' };
     });
   }
 
