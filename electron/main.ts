@@ -1,6 +1,8 @@
 import { app } from 'electron';
 import { locateLibrary } from './library/library.ts';
 import { parseLaunch, type Launch } from './shell/arguments.ts';
+import { clearCopies } from './shell/copies.ts';
+import { showFailure } from './shell/dialogs.ts';
 import { createHandlers } from './shell/handlers.ts';
 import { Host } from './shell/host.ts';
 import { serveRequests } from './shell/ipc.ts';
@@ -9,7 +11,7 @@ import { startLog } from './shell/log.ts';
 import { installMenu } from './shell/menu.ts';
 import { registerScheme, serveScheme } from './shell/protocol.ts';
 import { runCli } from './shell/run-cli.ts';
-import { clearScratch } from './shell/scratch.ts';
+
 import { showWindow } from './shell/window.ts';
 
 function runApp(launch: Launch): void {
@@ -23,7 +25,8 @@ function runApp(launch: Launch): void {
     lockDownSession();
     serveScheme(host);
     serveRequests(createHandlers(host));
-    await Promise.all([opened, clearScratch()]);
+    void clearCopies();
+    await opened;
     installMenu(host);
     showWindow();
   });
@@ -33,9 +36,10 @@ function runApp(launch: Launch): void {
     if (library) await host.open({ folder: library, mustExist: false });
     if (paths?.length) await host.importFromOutside(paths);
   }
-  const comeForward = (handed: Partial<Launch>): void => void accept(handed, ready.then(showWindow));
+  const comeForward = (handed: Partial<Launch>): void => void accept(handed, ready.then(showWindow)).catch(showFailure);
 
-  void accept({ paths: launch.paths }, opened);
+  // If the library did not open, the window is already saying why.
+  accept({ paths: launch.paths }, opened).catch((error: unknown) => host.state().open && showFailure(error));
   app.on('second-instance', (_event, _argv, _folder, handed) => comeForward(handed as Launch));
   app.on('activate', () => comeForward({}));
   app.on('open-file', (event, path) => {
@@ -51,6 +55,6 @@ function runApp(launch: Launch): void {
 }
 
 const launch = parseLaunch();
-if (process.argv.includes('--cli')) runCli();
+if (process.platform === 'linux' && process.argv.includes('--cli')) runCli();
 else if (app.requestSingleInstanceLock(launch)) runApp(launch);
 else app.quit();

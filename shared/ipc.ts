@@ -65,7 +65,7 @@ export const requests = {
   folders: returns<FolderCount[]>()(),
   causes: returns<{ code: ErrorCode; assets: number }[]>()(),
 
-  importPaths: returns<ImportSummary>()(v.array(path)),
+  importPaths: returns<ImportSummary | null>()(v.array(path)),
   importChosen: returns<ImportSummary | null>()(v.picklist(['files', 'folder'])),
   importPasted: returns<ImportSummary>()(v.instance(Uint8Array)),
   importSamples: returns<ImportSummary>()(),

@@ -23,7 +23,7 @@ const LONGEST_SIDE: Record<OutputFormat, number> = { webp: 16383, avif: 16384, j
 const THUMBNAIL_SIDE = 384;
 const THUMBNAIL_QUALITY = 78;
 
-export function scaledToWidth(size: Size, width: number): Size {
+function scaledToWidth(size: Size, width: number): Size {
   return { width, height: Math.max(1, Math.round((size.height * width) / size.width)) };
 }
 

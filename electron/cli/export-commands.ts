@@ -1,9 +1,10 @@
+import { sep } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import * as v from 'valibot';
 import { pointSchema, storeIds, type Point, type StoreId } from '../../shared/covers/model.ts';
 import { describeExport, formatSize } from '../../shared/words.ts';
 import { exportLooseCovers } from '../library/library.ts';
-import { conclude, inLibrary } from './context.ts';
+import { conclude, inLibrary, UsageError } from './context.ts';
 import { sayProblems } from './output.ts';
 
 interface CoverOptions {
@@ -33,7 +34,9 @@ export function addExportCommands(program: Command): void {
       inLibrary(
         command,
         async (library) => {
-          const summary = await library.export(folder, { originals, scope: { folder: only?.replace(/\/+$/, '') } });
+          const scope = { folder: only?.replaceAll(sep, '/').replace(/\/+$/, '').normalize() };
+          if (only && library.catalogue.count(scope) === 0) throw new UsageError(`The library has no folder ${only}.`);
+          const summary = await library.export(folder, { originals, scope });
           sayProblems(summary.failed);
           return { json: summary, lines: [describeExport(summary)], failed: summary.failed.length > 0 };
         },

@@ -22,6 +22,7 @@ import { openStore } from './store/store.ts';
 import { Upkeep } from './upkeep/upkeep.ts';
 
 export { exportLooseCovers } from './export/export-covers.ts';
+export { hashOfFile } from './export/export-folder.ts';
 export { explainStorageFault, LibraryError } from './faults.ts';
 export { locateLibrary, rememberLibrary, type Location } from './location.ts';
 export { defaultWorkerCount } from './pipeline/worker-pool.ts';

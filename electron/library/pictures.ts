@@ -1,11 +1,13 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Asset, Channel } from '../../shared/model.ts';
 import { holdsNumbers, type Role } from '../../shared/roles.ts';
+import type { Content } from '../../shared/tasks.ts';
 import type { BlobRef } from './blobs/blob-store.ts';
 import { DamagedBlob } from './blobs/vault.ts';
-import { variantFileName } from './export/export-assets.ts';
+import { variantFileName } from './export/manifest.ts';
 import { LibraryError } from './faults.ts';
+import { NewestFirst } from './newest-first.ts';
 import type { Parts } from './parts.ts';
 import { rebuildVariant } from './upkeep/verify.ts';
 
@@ -24,6 +26,7 @@ const fitsABrowser = (size: { width: number; height: number }): boolean =>
 /** Stored images, in forms that a window can show or another program can take. */
 export class Pictures {
   readonly #parts: Parts;
+  readonly #renders = new NewestFirst();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -52,18 +55,14 @@ export class Pictures {
     return this.#rendered(`variant.${format}`, { sha256, size: bytes.length }, role, channel);
   }
 
-  /** A copy under its export name, for dragging out or revealing. The original, where no variant is named. */
+  /** A copy under its export name, in a new folder named for its hash. The original, where no variant is named. */
   async copyOut(assetId: number, variantId: number | null, folder: string): Promise<string> {
     const [asset] = this.#parts.store.catalogue.withVariants([assetId]);
     const variant = variantId === null ? null : this.#parts.store.variants.get(variantId);
     if (!asset || variant === undefined) throw new LibraryError('That picture no longer exists.');
     const { sha256 } = variant ?? asset;
-    const path = join(
-      folder,
-      sha256.slice(0, 12),
-      basename(variant ? variantFileName(asset.exportName, variant) : asset.exportName),
-    );
-    await mkdir(dirname(path), { recursive: true });
+    const name = basename(variant ? variantFileName(asset.exportName, variant) : asset.exportName);
+    const path = join(await mkdtemp(join(folder, `${sha256.slice(0, 12)}-`)), name);
     await writeFile(path, variant ? await this.#readVariant(sha256) : this.#parts.vault.read(sha256));
     return path;
   }
@@ -96,9 +95,9 @@ export class Pictures {
   async #rendered(name: string, blob: BlobRef, role: Role, channel?: Channel): Promise<Picture> {
     const { vault, pool } = this.#parts;
     const view = { role, channel, longestSide: LONGEST_PREVIEW_SIDE };
-    const bytes = await vault.lend(blob, (content) =>
-      pool.run('preview', { ...view, source: { name, content } }, { fileSize: blob.size, urgent: true }),
-    );
+    const render = (content: Content): Promise<Uint8Array> =>
+      pool.run('preview', { ...view, source: { name, content } }, { fileSize: blob.size, urgent: true });
+    const bytes = await this.#renders.run(() => vault.lend(blob, render));
     return { bytes, format: 'png' };
   }
 }

@@ -1,4 +1,4 @@
-import { Notification } from 'electron';
+import { app, Notification } from 'electron';
 import type { Activity } from '../../shared/model.ts';
 import { counted } from '../../shared/words.ts';
 import type { Library } from '../library/library.ts';
@@ -16,7 +16,8 @@ function notifyFinished(errors: number): void {
   if (currentWindow()?.isFocused() || !Notification.isSupported()) return;
   const body = errors > 0 ? `${counted(errors, 'file')} could not be processed.` : 'Every variant is ready.';
   notification = new Notification({ title: 'Artkiln has finished', body }).on('click', showWindow);
-  notification.show();
+  // macOS shows none from an unsigned app.
+  notification.on('failed', () => app.dock?.bounce()).show();
 }
 
 /** Keeps the window and the taskbar up to date, a few times a second at most. Returns a function that stops it. */

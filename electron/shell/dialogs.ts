@@ -1,10 +1,22 @@
+import { dirname } from 'node:path';
 import { dialog, Menu, type OpenDialogOptions } from 'electron';
+import { messageOf } from '../../shared/errors.ts';
 import { readableExtensions } from '../../shared/formats.ts';
 import type { ArgsOf } from '../../shared/ipc.ts';
+import { readPreferences, savePreferences } from './preferences.ts';
 import { currentWindow } from './window.ts';
 
 async function ask(options: OpenDialogOptions): Promise<string[]> {
-  return (await dialog.showOpenDialog(currentWindow()!, options)).filePaths;
+  // Left to itself, Electron starts in Downloads every time.
+  const defaultPath = options.defaultPath ?? readPreferences().lastFolder;
+  const { filePaths } = await dialog.showOpenDialog(currentWindow()!, { ...options, defaultPath });
+  if (filePaths[0]) savePreferences({ lastFolder: dirname(filePaths[0]) });
+  return filePaths;
+}
+
+/** For what the page did not ask for, and so cannot report. */
+export function showFailure(error: unknown): void {
+  dialog.showErrorBox('Artkiln', messageOf(error));
 }
 
 export function askForImages(title: string, { several }: { several: boolean }): Promise<string[]> {

@@ -1,31 +1,19 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, writeFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { app, nativeImage, shell } from 'electron';
+import { app, shell } from 'electron';
 import type { ImportSummary } from '../../shared/model.ts';
+import { asPastedFile, copiesFolder, isUntouchedCopy, startDrag } from './copies.ts';
 import { askForFolder, askForImages, showContextMenu } from './dialogs.ts';
 import type { Host } from './host.ts';
 import type { Handlers } from './ipc.ts';
-import { scratchFolder } from './scratch.ts';
-import { currentWindow } from './window.ts';
-
-const DRAG_ICON_SIDE = 48;
-
-async function savePasted(png: Uint8Array): Promise<string> {
-  await mkdir(scratchFolder(), { recursive: true });
-  const localTime = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
-  const name = `Pasted ${localTime.slice(0, 19).replace('T', ' ').replaceAll(':', '.')}.png`;
-  const path = join(await mkdtemp(join(scratchFolder(), 'paste-')), name);
-  await writeFile(path, png);
-  return path;
-}
 
 /** Each request, in terms of the library and the system's dialogs. */
 export function createHandlers(host: Host): Handlers {
   let lastExport: string | undefined;
   const importPaths = (paths: string[]): Promise<ImportSummary> => host.library.importer.run(paths);
   const copyOut = (asset: number, variant: number | null): Promise<string> =>
-    host.library.pictures.copyOut(asset, variant, scratchFolder());
+    host.library.pictures.copyOut(asset, variant, copiesFolder());
 
   async function exporting<Result>(title: string, write: (folder: string) => Promise<Result>): Promise<Result | null> {
     const folder = await askForFolder(title, 'Export', lastExport);
@@ -64,7 +52,10 @@ export function createHandlers(host: Host): Handlers {
     causes: () => host.library.catalogue.causes(),
 
     // One of our own copies, dragged out and let go over the window again, is no import.
-    importPaths: (paths) => importPaths(paths.filter((path) => !path.startsWith(scratchFolder()))),
+    async importPaths(paths) {
+      const areOurs = await Promise.all(paths.map(isUntouchedCopy));
+      return areOurs.every(Boolean) ? null : importPaths(paths);
+    },
     async importChosen(what) {
       const paths =
         what === 'files'
@@ -72,7 +63,7 @@ export function createHandlers(host: Host): Handlers {
           : [await askForFolder('Import a folder', 'Import')];
       return paths[0] ? importPaths(paths as string[]) : null;
     },
-    importPasted: async (png) => importPaths([await savePasted(png)]),
+    importPasted: (png) => asPastedFile(png, (path) => importPaths([path])),
     async importSamples() {
       const folder = join(app.getPath('userData'), 'Sample art');
       await host.library.pictures.drawSamples(folder);
@@ -103,15 +94,7 @@ export function createHandlers(host: Host): Handlers {
 
     exportAssets: (scope, originals) =>
       exporting('Export to', (folder) => host.library.export(folder, { scope, originals })),
-    async dragOut(asset, variant) {
-      const file = await copyOut(asset, variant);
-      // macOS refuses a drag without an icon, and Electron cannot draw WebP.
-      const blank = nativeImage.createFromBitmap(Buffer.alloc(4 * DRAG_ICON_SIDE ** 2, 160), {
-        width: DRAG_ICON_SIDE,
-        height: DRAG_ICON_SIDE,
-      });
-      currentWindow()?.webContents.startDrag({ file, icon: blank });
-    },
+    dragOut: async (asset, variant) => startDrag(await copyOut(asset, variant)),
     async reveal(asset, variant) {
       const source = variant === null ? host.library.catalogue.detail(asset)?.sourcePath : undefined;
       shell.showItemInFolder(source && existsSync(source) ? source : await copyOut(asset, variant));

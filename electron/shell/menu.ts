@@ -1,8 +1,9 @@
-import { app, dialog, Menu, shell, type MenuItemConstructorOptions as Item } from 'electron';
+import { app, Menu, shell, type MenuItemConstructorOptions as Item } from 'electron';
 import { commands, type CommandId } from '../../shared/commands.ts';
-import { messageOf } from '../../shared/errors.ts';
+
 import { MAX_WORKERS } from '../../shared/limits.ts';
 import { defaultWorkerCount } from '../library/library.ts';
+import { showFailure } from './dialogs.ts';
 import type { Host } from './host.ts';
 import { tellWindow } from './ipc.ts';
 import { logPath } from './log.ts';
@@ -26,10 +27,7 @@ function recentLibraries(host: Host): Item[] {
   return recent.map((folder) => ({
     label: folder.replaceAll('&', '&&'),
     enabled: folder !== current,
-    click: () =>
-      void host
-        .choose({ folder, mustExist: true })
-        .catch((error: unknown) => dialog.showErrorBox('Artkiln', messageOf(error))),
+    click: () => void host.choose({ folder, mustExist: true }).catch(showFailure),
   }));
 }
 

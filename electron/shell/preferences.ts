@@ -8,6 +8,7 @@ const schema = v.object({
   bounds: v.optional(v.object({ x: v.number(), y: v.number(), width: v.number(), height: v.number() })),
   maximized: v.optional(v.boolean()),
   workers: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
+  lastFolder: v.optional(v.string()),
   recentLibraries: v.optional(v.array(v.string())),
 });
 type Preferences = v.InferOutput<typeof schema>;

@@ -29,7 +29,7 @@ const nothingSelected = { selected: new Set<number>(), cursor: null, anchor: 0, 
 
 export const useBrowser = create<Browser>(() => ({ place: {}, search: '', role: undefined, ...nothingSelected }));
 
-export function currentQuery(): AssetQuery {
+function currentQuery(): AssetQuery {
   const { place, search, role } = useBrowser.getState();
   return { ...place, search, role, sort: useLooks.getState().sort };
 }

@@ -3,7 +3,8 @@ import { describeImport } from '../../shared/words.ts';
 import { call } from '../app/api.ts';
 import { showReport, toast } from '../ui/notices.ts';
 
-export function reportImport(summary: ImportSummary): ImportSummary {
+export function reportImport(summary: ImportSummary | null): ImportSummary | null {
+  if (!summary) return null;
   const { failed, skipped } = summary;
   const text = describeImport(summary);
   const details = {
@@ -14,14 +15,14 @@ export function reportImport(summary: ImportSummary): ImportSummary {
   return summary;
 }
 
-export async function importFiles(files: File[]): Promise<ImportSummary> {
+export async function importFiles(files: File[]): Promise<ImportSummary | null> {
   const paths = files.map((file) => window.artkiln.pathOf(file)).filter(Boolean);
   if (paths.length === 0) throw new Error('That is not a file on disk. Save it first, or copy and paste it.');
   return reportImport(await call('importPaths', paths));
 }
 
 /** Files copied in a file manager have paths. An image copied in a paint program has only bytes. */
-export async function importPasted(files: File[]): Promise<ImportSummary> {
+export async function importPasted(files: File[]): Promise<ImportSummary | null> {
   const loose = files.find((file) => !window.artkiln.pathOf(file));
   return loose
     ? reportImport(await call('importPasted', new Uint8Array(await loose.arrayBuffer())))
@@ -29,6 +30,5 @@ export async function importPasted(files: File[]): Promise<ImportSummary> {
 }
 
 export async function importChosen(what: 'files' | 'folder'): Promise<ImportSummary | null> {
-  const summary = await call('importChosen', what);
-  return summary && reportImport(summary);
+  return reportImport(await call('importChosen', what));
 }

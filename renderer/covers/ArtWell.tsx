@@ -1,7 +1,7 @@
 import { ImagePlus, X } from 'lucide-react';
 import { useState, type DragEvent, type ReactNode } from 'react';
 import { artProblem } from '../../shared/covers/art.ts';
-import type { ImportSummary } from '../../shared/model.ts';
+
 import { baseName, formatSize } from '../../shared/words.ts';
 import { useLive } from '../app/api.ts';
 import { importChosen, importFiles } from '../assets/importing.ts';
@@ -68,7 +68,7 @@ export function ArtWell({ scene, label, hint, art, onChange }: Props): ReactNode
   function onDrop(event: DragEvent): void {
     event.preventDefault();
     setOver(false);
-    void importFiles([...event.dataTransfer.files]).then(({ ids }: ImportSummary) => take(ids[0]));
+    void importFiles([...event.dataTransfer.files]).then((summary) => take(summary?.ids[0]));
   }
 
   return (

@@ -20,7 +20,7 @@ export type ArtLookup = (id: number) => ArtInfo;
 
 export const CENTRE: Point = { x: 0.5, y: 0.5 };
 
-export function artFor(slot: Slot, framing: Framing): number | undefined {
+function artFor(slot: Slot, framing: Framing): number | undefined {
   const own = framing.slots[slot.key]?.art;
   if (isLogoSlot(slot)) return own ?? framing.logo;
   const [{ width, height }] = slot.sizes;

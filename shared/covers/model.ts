@@ -17,7 +17,7 @@ const slotFramingSchema = v.object({
   logo: v.optional(v.object({ x: fraction, y: fraction, width: fraction })),
 });
 
-export const framingSchema = v.object({
+const framingSchema = v.object({
   keyArt: v.optional(assetId),
   portraitArt: v.optional(assetId),
   logo: v.optional(assetId),

@@ -87,7 +87,7 @@ test('after a kill, the next launch finishes the work by itself', async ({ home,
 });
 
 test('sample art needs no set-up, and the command finds the same default library', async ({ home, launch }) => {
-  test.skip(process.platform === 'darwin', 'The default library cannot be redirected on macOS.');
+  test.skip(process.platform !== 'linux', 'Only Linux has --cli.');
   const { page, button, count } = await launch({ library: null });
   await button('Try sample art').click();
   await expect(count('Done')).toHaveText('7');

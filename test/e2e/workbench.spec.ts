@@ -188,7 +188,16 @@ test('a recipe says what it will rebuild, and results leave by export, drag or r
   await variant.dispatchEvent('dragstart');
   await button('Reveal 512×171').click();
   await expect.poll(() => app.evaluate(() => globalThis.handed)).toHaveLength(2);
-  for (const path of await app.evaluate(() => globalThis.handed)) expect(readFileSync(path)).toEqual(exported);
+  const [edited, untouched] = await app.evaluate(() => globalThis.handed);
+  for (const path of [edited, untouched]) expect(readFileSync(path)).toEqual(exported);
+
+  // A copy that was painted on is the user's: it outlives the clearing of copies, and can be imported.
+  save(edited, await picture(50, 50, 4));
+  await app.close();
+  const again = await launch();
+  await expect.poll(() => existsSync(untouched)).toBe(false);
+  await again.drop([edited]);
+  await expect(again.count('Done')).toHaveText('2');
 });
 
 test('libraries are created and switched, and the window remembers itself', async ({ home, launch }) => {

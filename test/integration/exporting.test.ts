@@ -105,6 +105,7 @@ test('a folder or a selection exports alone, and the trash never does', async ()
   await library.export(out, { scope: { folder: 'art/door' } });
   expect([existsSync(join(out, 'art/door')), existsSync(join(out, 'art/door2'))]).toEqual([true, false]);
   expect(await library.export(out, { scope: [c] })).toMatchObject({ written: 2 });
+  expect(manifestIn(out).map(({ name }) => name)).toEqual(['art/c.png', 'art/door/a.png']);
   library.edits.setTrashed([c], true);
   await library.export(out);
   expect(manifestIn(out).map(({ name }) => name)).toEqual(['art/door/a.png', 'art/door2/b.png']);

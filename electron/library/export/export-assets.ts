@@ -1,11 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import type { AssetQuery, ExportSummary, Variant } from '../../../shared/model.ts';
+import type { AssetQuery, ExportSummary } from '../../../shared/model.ts';
 import { DamagedBlob } from '../blobs/vault.ts';
 import { explainFileFault } from '../faults.ts';
 import type { Parts } from '../parts.ts';
 import type { ListedAsset } from '../store/catalogue.ts';
 import { rebuildVariant } from '../upkeep/verify.ts';
-import { ExportFolder, outgoing, type OutgoingFile } from './export-folder.ts';
+import { ExportFolder, type OutgoingFile } from './export-folder.ts';
+import { entryFor, manifestOf, otherEntries, variantFileName } from './manifest.ts';
 
 export interface ExportOptions {
   /** Ids, or a query. Everything by default. */
@@ -13,21 +14,7 @@ export interface ExportOptions {
   originals?: boolean;
 }
 
-const MANIFEST = 'manifest.json';
 const ASSETS_PER_READ = 500;
-
-export function variantFileName(exportName: string, { width, format }: Pick<Variant, 'width' | 'format'>): string {
-  return `${exportName}-${width}.${format === 'jpeg' ? 'jpg' : format}`;
-}
-
-function manifestEntry({ name, role, exportName, sha256, variants }: ListedAsset, originals: boolean): object {
-  return {
-    name,
-    role,
-    original: originals ? { file: exportName, sha256 } : undefined,
-    variants: variants.map(({ id: _id, ...variant }) => ({ file: variantFileName(exportName, variant), ...variant })),
-  };
-}
 
 export async function exportAssets(
   parts: Parts,
@@ -81,9 +68,10 @@ export async function exportAssets(
     }
   }
 
-  // The manifest vouches only for assets whose files are all in place.
-  const assets = done.filter((asset) => !incomplete.has(asset)).map((asset) => manifestEntry(asset, originals));
-  const manifest = outgoing(MANIFEST, Buffer.from(`${JSON.stringify({ assets }, null, 2)}\n`));
+  // The manifest vouches only for assets whose files are all in place. Exporting a part keeps what it said of the rest.
+  const entries = done.filter((asset) => !incomplete.has(asset)).map((asset) => entryFor(asset, originals));
+  const isPart = Array.isArray(scope) || !!scope.folder;
+  const manifest = manifestOf(isPart ? entries.concat(await otherEntries(folder.path, done)) : entries);
   const [result] = await folder.write([manifest]);
   if (typeof result === 'object') fail(manifest, explainFileFault(result.error));
   return summary;

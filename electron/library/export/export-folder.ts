@@ -21,7 +21,8 @@ export function outgoing(file: string, bytes: Uint8Array): OutgoingFile {
   return { file, sha256: hash('sha256', bytes), read: () => bytes };
 }
 
-async function hashOnDisk(path: string): Promise<string | null> {
+/** Null where nothing is there. */
+export async function hashOfFile(path: string): Promise<string | null> {
   const stats = await lstat(path).catch(nullIfMissing);
   if (!stats) return null;
   if (!stats.isFile()) return 'not a plain file';
@@ -79,7 +80,7 @@ export class ExportFolder {
   }
 
   async #plan({ file, sha256 }: OutgoingFile): Promise<WriteResult> {
-    const present = await hashOnDisk(join(this.path, file));
+    const present = await hashOfFile(join(this.path, file));
     if (present === sha256) return 'unchanged';
     const ours = this.#ledger.get(file);
     if (present && !ours?.includes(present)) {

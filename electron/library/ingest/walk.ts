@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { isJunk } from 'junk';
 import pMap from 'p-map';
@@ -64,7 +64,9 @@ class Walk {
     const stats = await stat(given);
     const name = within ? relative(dirname(within), given).replaceAll(sep, '/') : basename(given);
     // Real paths, so that two routes to one file are one asset.
-    const path = join(await realpath(dirname(given)), basename(given));
+    // A link to a file stays itself, as it does when met inside a folder.
+    const isLink = (await lstat(given)).isSymbolicLink();
+    const path = isLink ? join(await realpath(dirname(given)), basename(given)) : await realpath(given);
     if (isClutter(basename(given))) return this.#skip(path, 'Clutter');
     if (stats.isDirectory()) return this.#folder(path, name);
     if (within) return this.#file({ path, name, stats });

@@ -1,5 +1,6 @@
+import { CENTRE } from '../../../shared/covers/geometry.ts';
 import type { Point } from '../../../shared/covers/model.ts';
-import { clamp } from '../../../shared/numbers.ts';
+
 import { fittedWithin } from '../../../shared/planner.ts';
 import type { Source } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
@@ -22,8 +23,8 @@ export async function guessFocus(picture: Raster): Promise<Point> {
     .resize(Math.ceil(width / 2), height, { position: 'attention' })
     .raw()
     .toBuffer({ resolveWithObject: true });
-  // It looks at a 32×32 grid and names a cell's corner.
-  const share = (at: number | undefined, side: number): number =>
-    at === undefined ? 0.5 : clamp(at / side + 1 / 64, 0, 1);
-  return { x: share(info.attentionX, width), y: share(info.attentionY, height) };
+  // It names the corner of a cell in a 32×32 grid. In featureless art that is a cell on the rim, which says nothing.
+  const { attentionX = 0, attentionY = 0 } = info;
+  const guess = { x: attentionX / width + 1 / 64, y: attentionY / height + 1 / 64 };
+  return Object.values(guess).every((share) => share > 1 / 32 && share < 31 / 32) ? guess : CENTRE;
 }

@@ -11,7 +11,7 @@ export function allocateLike({ data }: Raster, length: number): Samples {
   return data instanceof Uint16Array ? new Uint16Array(length) : new Uint8Array(length);
 }
 
-export function isTranslucent(raster: Raster): boolean {
+function isTranslucent(raster: Raster): boolean {
   if (!hasAlphaChannel(raster)) return false;
   const { data, channels } = raster;
   const opaque = maxOf(raster);
