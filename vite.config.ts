@@ -11,7 +11,10 @@ export default defineConfig({
   plugins: [react()],
   builder: {},
   environments: {
-    client: { build: { outDir: '../dist/renderer', emptyOutDir: true, modulePreload: false, license } },
+    // Aimed at Electron's own Chromium, so that light-dark() is left for it to resolve.
+    client: {
+      build: { target: 'chrome146', outDir: '../dist/renderer', emptyOutDir: true, modulePreload: false, license },
+    },
     node: {
       resolve: { noExternal: true, external },
       build: {

@@ -70,7 +70,7 @@ export const requests = {
   importPasted: returns<ImportSummary>()(v.instance(Uint8Array)),
   importSamples: returns<ImportSummary>()(),
   cancelImport: returns()(),
-  watchedFolders: returns<string[]>()(),
+  watchedFolders: returns<{ path: string; isMissing: boolean }[]>()(),
   watchChosen: returns()(),
   unwatch: returns()(path),
 
@@ -119,7 +119,7 @@ export type AppEvent =
   | { type: 'changed'; activity: Activity }
   | { type: 'libraryChanged' }
   | { type: 'command'; command: CommandId }
-  | { type: 'imported'; summary: ImportSummary };
+  | { type: 'imported'; summary: ImportSummary; subject?: string };
 
 /** What the preload puts on `window.artkiln`. */
 export interface Bridge {

@@ -15,6 +15,10 @@ export function formatSize({ width, height }: Size): string {
   return `${width}×${height}`;
 }
 
+export function formatLabel(format: string): string {
+  return format === 'webp' ? 'WebP' : format.toUpperCase();
+}
+
 export function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1) || path;
 }
@@ -25,7 +29,13 @@ function tally(parts: Record<string, number>, otherwise: string): string {
 }
 
 export function describeImport({ added, updated, unchanged, skipped, failed, cancelled }: ImportSummary): string {
-  const parts = { added, updated, unchanged, skipped: skipped.length, 'not imported': failed.length };
+  const parts = {
+    added,
+    updated,
+    'already in the library': unchanged,
+    skipped: skipped.length,
+    'not imported': failed.length,
+  };
   return `${cancelled ? 'Import cancelled: ' : ''}${tally(parts, 'No images found')}`;
 }
 

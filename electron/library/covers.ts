@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { artProblem } from '../../shared/covers/art.ts';
 import { artUsedBy, type CoverReport, type Game, type Point, type StoreId } from '../../shared/covers/model.ts';
 import type { Source } from '../../shared/tasks.ts';
 import { exportCovers } from './export/export-covers.ts';
 import { LibraryError } from './faults.ts';
 import type { Parts } from './parts.ts';
+import { portableSegment } from './store/names.ts';
 
 /** Covers made from the library's own originals. */
 export class Covers {
@@ -38,7 +40,9 @@ export class Covers {
     });
   }
 
-  export({ title, framing }: Omit<Game, 'id'>, stores: StoreId[], folder: string): Promise<CoverReport> {
+  /** Into a folder named for the game, so that one game's covers never replace another's. */
+  export({ title, framing }: Omit<Game, 'id'>, stores: StoreId[], parent: string): Promise<CoverReport> {
+    const folder = join(parent, portableSegment(title.trim() || 'Untitled game'));
     return this.#withArt(artUsedBy(framing), (art) =>
       exportCovers(this.#parts.pool, { title, framing, art, stores, sheet: true }, folder),
     );

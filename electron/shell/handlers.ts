@@ -96,8 +96,11 @@ export function createHandlers(host: Host): Handlers {
       exporting('Export to', (folder) => host.library.export(folder, { scope, originals })),
     dragOut: async (asset, variant) => startDrag(await copyOut(asset, variant)),
     async reveal(asset, variant) {
-      const source = variant === null ? host.library.catalogue.detail(asset)?.sourcePath : undefined;
-      shell.showItemInFolder(source && existsSync(source) ? source : await copyOut(asset, variant));
+      if (variant !== null) return shell.showItemInFolder(await copyOut(asset, variant));
+      const source = host.library.catalogue.detail(asset)?.sourcePath ?? '';
+      if (!existsSync(source))
+        throw new Error(`Its source is no longer at ${source}. The library's copy can be dragged out or exported.`);
+      shell.showItemInFolder(source);
     },
     showLastExport: () => void (lastExport && shell.openPath(lastExport)),
 

@@ -81,15 +81,16 @@ export class Host extends EventEmitter<{ switched: [] }> {
     library.on('watchedImport', (summary) => {
       const isNews = summary.added + summary.updated > 0 || summary.failed.some(({ path }) => !reported.has(path));
       for (const { path } of summary.failed) reported.add(path);
-      if (isNews) this.#announce(summary);
+      const [only] = summary.ids.length === 1 ? library.catalogue.byIds(summary.ids) : [];
+      if (isNews) this.#announce(summary, only?.name ?? 'Watched folder');
     });
     library.start();
     void library.watching.followRemembered();
   }
 
-  #announce(summary: ImportSummary): void {
+  #announce(summary: ImportSummary, subject?: string): void {
     log.info(`Import: ${describeImport(summary)}`);
-    tellWindow({ type: 'imported', summary });
+    tellWindow({ type: 'imported', summary, subject });
   }
 
   /** For files named at launch, or handed over by the system. */

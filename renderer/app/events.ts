@@ -19,12 +19,14 @@ export function listenToApp(): void {
     // Ids mean nothing in another library, so nothing in memory is worth keeping.
     if (event.type === 'libraryChanged') location.reload();
     if (event.type === 'command') runCommand(event.command);
-    if (event.type === 'imported') reportImport(event.summary);
+    if (event.type === 'imported') reportImport(event.summary, event.subject);
   });
 
   // Actions are fired without waiting, and every one that fails says so here.
   window.addEventListener('unhandledrejection', (event) => toast({ text: messageOf(event.reason), isProblem: true }));
 
+  // Whatever happened to a watched folder happened while the user was in another program.
+  window.addEventListener('focus', () => void queryClient.invalidateQueries({ queryKey: ['watchedFolders'] }));
   window.addEventListener('keydown', runEditingKey);
   window.addEventListener('paste', ({ clipboardData }) => {
     if (!isTyping() && clipboardData?.files.length) void importPasted([...clipboardData.files]);

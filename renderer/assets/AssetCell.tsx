@@ -45,7 +45,7 @@ function Tile({ asset, width }: { asset: Asset; width: number }): ReactNode {
         : 'Pending';
   function toCover(event: MouseEvent): void {
     event.stopPropagation();
-    previewAsCover(asset);
+    void previewAsCover(asset);
   }
   return (
     <>

@@ -1,4 +1,4 @@
-import { Eye, HardDrive, Images, Library, Plus, SlidersHorizontal, Trash2, X } from 'lucide-react';
+import { Eye, HardDrive, Images, Library, Plus, SlidersHorizontal, Trash2, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Activity } from '../../shared/model.ts';
 import { baseName } from '../../shared/words.ts';
@@ -19,9 +19,14 @@ function WatchedFolders(): ReactNode {
         <IconButton icon={Plus} label="Watch a folder" onClick={() => call('watchChosen')} />
       </div>
       {folders.length === 0 && <small className="hint">Watch a folder to import every save.</small>}
-      {folders.map((path) => (
+      {folders.map(({ path, isMissing }) => (
         <div key={path} className="watched">
-          <NavItem icon={Eye} label={baseName(path)} title={path} onClick={() => browse({ folder: baseName(path) })} />
+          <NavItem
+            icon={isMissing ? TriangleAlert : Eye}
+            label={isMissing ? `Missing: ${baseName(path)}` : baseName(path)}
+            title={path}
+            onClick={() => browse({ folder: baseName(path) })}
+          />
           <IconButton icon={X} label={`Stop watching ${baseName(path)}`} onClick={() => call('unwatch', path)} />
         </div>
       ))}

@@ -7,10 +7,11 @@ import { call } from '../app/api.ts';
 import { openDialog } from '../app/navigation.ts';
 import { previewAsCover } from '../covers/editor.ts';
 import { showMenu, type MenuItem } from '../ui/menu.ts';
-import { confirm, toast } from '../ui/notices.ts';
+import { confirm, dismiss, toast } from '../ui/notices.ts';
 import { clearSelection, selectedIds, selectIndex, useBrowser } from './browser.ts';
 
-const trashings: number[][] = [];
+/** What can still be undone, oldest first, each with its toast. */
+const trashings = new Map<number[], number>();
 
 async function gamesUsing(ids: number[]): Promise<string> {
   return new Intl.ListFormat('en').format((await call('gamesUsing', ids)).map((title) => `“${title}”`));
@@ -29,16 +30,17 @@ export async function trash(ids: number[]): Promise<void> {
   if (ids.length === 0 || (games && !(await confirm({ title: 'This art is in use', text, verb: 'Move to trash' }))))
     return;
   await moveOut(ids, true);
-  trashings.push(ids);
-  toast({
+  const notice = toast({
     text: `${counted(ids.length, 'asset')} moved to the trash`,
     action: { label: 'Undo', run: () => undoTrash(ids) },
   });
+  trashings.set(ids, notice);
 }
 
-export async function undoTrash(ids = trashings.at(-1)): Promise<void> {
-  if (!ids || !trashings.includes(ids)) return;
-  trashings.splice(trashings.indexOf(ids), 1);
+export async function undoTrash(ids = [...trashings.keys()].at(-1)): Promise<void> {
+  if (!ids || !trashings.has(ids)) return;
+  dismiss(trashings.get(ids)!);
+  trashings.delete(ids);
   await call('setTrashed', ids, false);
 }
 

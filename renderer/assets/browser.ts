@@ -87,3 +87,8 @@ export async function selectAll(): Promise<void> {
 }
 
 export const selectedIds = (): number[] => [...useBrowser.getState().selected];
+
+export function setExpanded(isExpanded: boolean): void {
+  useBrowser.setState({ isExpanded });
+  if (!isExpanded) requestAnimationFrame(() => document.getElementById('asset-grid')?.focus());
+}

@@ -24,6 +24,7 @@ function destination(key: string, { total, columns, rowsPerPage, cursorIndex }: 
 }
 
 export function handleGridKey(event: KeyboardEvent, shape: GridShape): void {
+  if (useBrowser.getState().isExpanded) return;
   const index = destination(event.key, shape);
   const asset = shape.cursorIndex === undefined ? undefined : shape.assetAt(shape.cursorIndex);
   const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
@@ -35,7 +36,7 @@ export function handleGridKey(event: KeyboardEvent, shape: GridShape): void {
   else if (event.key === 'Enter' || event.key === ' ') useBrowser.setState({ isExpanded: true });
   else if (asset.trashed) return;
   else if (event.key === 'Delete' || event.key === 'Backspace') void trash(selectedIds());
-  else if (event.key === 'c' && isPlain) previewAsCover(asset);
+  else if (event.key === 'c' && isPlain) void previewAsCover(asset);
   else return;
   event.preventDefault();
 }

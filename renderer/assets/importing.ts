@@ -3,10 +3,10 @@ import { describeImport } from '../../shared/words.ts';
 import { call } from '../app/api.ts';
 import { showReport, toast } from '../ui/notices.ts';
 
-export function reportImport(summary: ImportSummary | null): ImportSummary | null {
+export function reportImport(summary: ImportSummary | null, subject?: string): ImportSummary | null {
   if (!summary) return null;
   const { failed, skipped } = summary;
-  const text = describeImport(summary);
+  const text = `${subject ? `${subject}: ` : ''}${describeImport(summary)}`;
   const details = {
     label: 'Details',
     run: () => showReport({ title: text, sections: { 'Not imported': failed, Skipped: skipped } }),

@@ -25,7 +25,7 @@ export function ReadinessBoard({ scene }: { scene: Scene }): ReactNode {
                 <Upload /> Export
               </BusyButton>
             </div>
-            {rows.map(({ slot, size, readiness, note }) => (
+            {rows.map(({ slot, size, readiness, note, canExport }) => (
               <button
                 key={slot.key}
                 className="board-row"
@@ -38,7 +38,7 @@ export function ReadinessBoard({ scene }: { scene: Scene }): ReactNode {
                     {slot.optional && ', optional'}
                   </small>
                 </span>
-                <ReadinessMark readiness={readiness} />
+                <ReadinessMark readiness={readiness} canExport={canExport} />
                 {note && <small>{note}</small>}
               </button>
             ))}

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, Shrink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Readiness } from '../../shared/covers/model.ts';
+import type { Layout } from '../../shared/covers/geometry.ts';
 
 const marks = {
   ready: [CircleCheck, 'Ready'],
@@ -8,11 +8,11 @@ const marks = {
   'too-small': [Shrink, 'Too small'],
 } as const;
 
-export function ReadinessMark({ readiness }: { readiness: Readiness }): ReactNode {
+export function ReadinessMark({ readiness, canExport }: Pick<Layout, 'readiness' | 'canExport'>): ReactNode {
   const [Icon, label] = marks[readiness];
   return (
     <span className="readiness-mark" data-readiness={readiness}>
-      <Icon /> {label}
+      <Icon /> {readiness === 'missing' && canExport ? 'No logo' : label}
     </span>
   );
 }

@@ -56,7 +56,7 @@ function Handle({ label, box, frame, at, reach, onMove }: HandleProps): ReactNod
 export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): ReactNode {
   const { key } = slot;
   const own = scene.game.framing.slots[key] ?? {};
-  const { size, picture, logo, readiness, note } = scene.layoutOf(slot);
+  const { size, picture, logo, readiness, note, canExport } = scene.layoutOf(slot);
   const place = picture &&
     logo && { ...centreOf(logo.box, size), width: own.logo?.width ?? logo.box.width / size.width };
   // The slider stops where zooming would upscale.
@@ -96,7 +96,7 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
         )}
       </Cover>
       <div className="stack">
-        <ReadinessMark readiness={readiness} />
+        <ReadinessMark readiness={readiness} canExport={canExport} />
         <small>
           {note ??
             (picture &&
@@ -111,10 +111,10 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
           <Slider
             label="Zoom"
             min={1}
-            max={Math.max(mostZoom, own.zoom ?? 1)}
+            max={Math.max(mostZoom, 1)}
             step={0.01}
             value={own.zoom ?? 1}
-            disabled={mostZoom <= 1 && !own.zoom}
+            disabled={mostZoom <= 1}
             onChange={(zoom) => editSlot(key, { zoom }, 'zoom')}
           />
           {place && (

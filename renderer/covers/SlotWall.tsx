@@ -12,7 +12,7 @@ export function SlotWall({ scene }: { scene: Scene }): ReactNode {
   return (
     <div className="slot-wall">
       {slotsOf(store).map((slot) => {
-        const { size, readiness, note } = scene.layoutOf(slot);
+        const { size, readiness, note, canExport } = scene.layoutOf(slot);
         const shape = size.width / size.height;
         return (
           <button
@@ -30,7 +30,8 @@ export function SlotWall({ scene }: { scene: Scene }): ReactNode {
             <Cover scene={scene} slot={slot} guides={showsGuides} />
             <span className="ellipsis">{slot.label}</span>
             <small className="row">
-              {formatSize(size)} {readiness !== 'ready' && <ReadinessMark readiness={readiness} />}
+              {formatSize(size)}{' '}
+              {readiness !== 'ready' && <ReadinessMark readiness={readiness} canExport={canExport} />}
             </small>
           </button>
         );

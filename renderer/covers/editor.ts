@@ -78,12 +78,14 @@ export async function deleteGame(id: number): Promise<void> {
   openGame((await call('games'))[0] ?? null);
 }
 
-export function previewAsCover({ id, name }: Asset): void {
+export async function previewAsCover({ id, name }: Asset): Promise<void> {
+  saveIfDue();
+  const existing = (await call('games')).find(({ framing }) => framing.keyArt === id);
   const title = baseName(name)
     .replace(/\.\w+$/, '')
     .replace(/[_-]+/g, ' ')
     .slice(0, 200);
-  openGame({ id: 0, title, framing: { keyArt: id, focus: {}, slots: {} } });
+  openGame(existing ?? { id: 0, title, framing: { keyArt: id, focus: {}, slots: {} } });
   useEditor.setState({ tab: 'launcher' });
   showView('covers');
 }

@@ -27,7 +27,7 @@ export function History({ asset }: { asset: AssetDetail }): ReactNode {
           </div>
         ))}
       </details>
-      <details open={!!asset.error}>
+      <details open={!!asset.error && attempts.length > 1}>
         <summary>
           Attempts <small>{attempts[0]?.number ?? 0}</small>
         </summary>
@@ -36,7 +36,7 @@ export function History({ asset }: { asset: AssetDetail }): ReactNode {
             <div className="spread">
               {when.format(startedAt)} <small>{outcome ? outcomes[outcome] : 'Running'}</small>
             </div>
-            {message && message !== asset.error?.message && <small>{message}</small>}
+            {message && <small>{message}</small>}
           </div>
         ))}
       </details>

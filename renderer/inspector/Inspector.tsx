@@ -1,5 +1,5 @@
 import './inspector.css';
-import { Gamepad2, Layers, MousePointerClick, RotateCw, Trash2, Undo2, Upload } from 'lucide-react';
+import { Gamepad2, ImageOff, Layers, MousePointerClick, RotateCw, Trash2, Undo2, Upload } from 'lucide-react';
 import prettyBytes from 'pretty-bytes';
 import { useState, type ReactNode } from 'react';
 import { causes, type Failure } from '../../shared/errors.ts';
@@ -9,10 +9,12 @@ import { baseName, counted } from '../../shared/words.ts';
 import { call, useLive } from '../app/api.ts';
 import { openDialog } from '../app/navigation.ts';
 import { putBack, retry, trash } from '../assets/actions.ts';
-import { useBrowser } from '../assets/browser.ts';
+import { selectIndex, setExpanded, useBrowser } from '../assets/browser.ts';
 import { previewAsCover } from '../covers/editor.ts';
 import { EmptyState, IconButton, Select } from '../ui/controls.tsx';
+import { arrowSteps } from '../ui/gestures.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { useKeys } from '../ui/use-keys.ts';
 import { History } from './History.tsx';
 import { VariantList } from './VariantList.tsx';
 import { Viewer } from './Viewer.tsx';
@@ -77,6 +79,17 @@ function Several({ ids }: { ids: number[] }): ReactNode {
   );
 }
 
+function NoPreview(): ReactNode {
+  if (!useBrowser((browser) => browser.isExpanded)) return null;
+  return (
+    <div className="viewer">
+      <EmptyState icon={ImageOff} title="No preview yet">
+        <button onClick={() => setExpanded(false)}>Back to the grid</button>
+      </EmptyState>
+    </div>
+  );
+}
+
 function One({ asset }: { asset: AssetDetail }): ReactNode {
   const { id, name, status, running, role, roleOverride, facts, error } = asset;
   // Kept by width, so that it survives a rebuild and carries over to the next asset.
@@ -87,7 +100,7 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
   const detected = role && !roleOverride ? `${roleLabels[role]} (detected)` : 'Detect';
   return (
     <>
-      {facts && <Viewer asset={asset} facts={facts} variant={variant} />}
+      {facts ? <Viewer asset={asset} facts={facts} variant={variant} /> : <NoPreview />}
       <div className="details">
         <div>
           <h2>{baseName(name)}</h2>
@@ -131,7 +144,15 @@ function Single({ id }: { id: number }): ReactNode {
 }
 
 export function Inspector(): ReactNode {
-  const ids = [...useBrowser((browser) => browser.selected)];
+  const { selected, cursor, isExpanded } = useBrowser();
+  const ids = isExpanded && cursor ? [cursor.id] : [...selected];
+  useKeys(window, ({ key }) => {
+    const arrow = arrowSteps[key];
+    if (!isExpanded || !cursor) return false;
+    if (arrow) void selectIndex(Math.max(0, cursor.index + arrow.x + arrow.y));
+    if (key === 'Escape') setExpanded(false);
+    return !!arrow || key === 'Escape';
+  });
   return (
     <aside className="inspector" aria-label="Inspector">
       {ids.length === 0 && (

@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import prettyBytes from 'pretty-bytes';
 import type { DragEvent, ReactNode } from 'react';
 import type { AssetDetail, ImageFacts, Variant } from '../../shared/model.ts';
-import { formatSize } from '../../shared/words.ts';
+import { formatLabel, formatSize } from '../../shared/words.ts';
 import { call } from '../app/api.ts';
 import { IconButton } from '../ui/controls.tsx';
 
@@ -13,12 +13,10 @@ interface Props {
   onShow(variant: Variant | null): void;
 }
 
-export const formatLabel = (format: string): string => (format === 'webp' ? 'WebP' : format.toUpperCase());
-
 function describe(facts: ImageFacts, variant: Variant | null): string {
   const traits = variant
     ? [variant.depth === 16 ? '16-bit' : variant.lossless && 'lossless', variant.toneMapped && 'tone-mapped']
-    : [facts.hdr ? 'float' : facts.depth === 16 && '16-bit', facts.frames > 1 && `${facts.frames} frames`];
+    : [facts.hdr ? 'float' : facts.depth === 16 && '16-bit', facts.frames > 1 && `×${facts.frames}`];
   return [formatLabel((variant ?? facts).format), ...traits].filter(Boolean).join(' ');
 }
 

@@ -1,24 +1,20 @@
 import { Grid2x2, Maximize2, Minimize2, PaintBucket, SquareSplitHorizontal } from 'lucide-react';
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode, type WheelEvent } from 'react';
+import { useEffect, useRef, useState, type ReactNode, type WheelEvent } from 'react';
 import { mediaUrl } from '../../shared/media.ts';
 import { channels, type AssetDetail, type Channel, type ImageFacts, type Variant } from '../../shared/model.ts';
 import { formatSize } from '../../shared/words.ts';
 import { backdrops, useLooks } from '../app/looks.ts';
-import { selectIndex, useBrowser } from '../assets/browser.ts';
+import { setExpanded, useBrowser } from '../assets/browser.ts';
 import { IconButton, Slider } from '../ui/controls.tsx';
 import { arrowSteps, followDrag } from '../ui/gestures.ts';
 import { useElementSize } from '../ui/use-element-size.ts';
+import { useKeys } from '../ui/use-keys.ts';
 import { Layer } from './Layer.tsx';
 import { useCamera } from './use-camera.ts';
 
 const PAN_STEP = 48;
 const ZOOM_STEP = Math.SQRT2;
 const channelNames: Record<Channel, string> = { r: 'Red', g: 'Green', b: 'Blue', a: 'Alpha' };
-
-function setExpanded(isExpanded: boolean): void {
-  useBrowser.setState({ isExpanded });
-  if (!isExpanded) requestAnimationFrame(() => document.getElementById('asset-grid')?.focus());
-}
 
 export function Viewer({
   asset,
@@ -80,26 +76,24 @@ export function Viewer({
     });
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    const { key } = event;
+  useKeys(document, ({ key, target }) => {
     const arrow = arrowSteps[key];
-    const { cursor } = useBrowser.getState();
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (arrow && isFitted && cursor) void selectIndex(Math.max(0, cursor.index + arrow.x + arrow.y));
-    else if (arrow) moveTo({ x: camera.x - arrow.x * PAN_STEP, y: camera.y - arrow.y * PAN_STEP });
+    const isOnStage = target === stage.current;
+    if (arrow && !isFitted && (isOnStage || isExpanded))
+      moveTo({ x: camera.x - arrow.x * PAN_STEP, y: camera.y - arrow.y * PAN_STEP });
     else if (key === '+' || key === '=') zoomTo(camera.scale * ZOOM_STEP);
     else if (key === '-') zoomTo(camera.scale / ZOOM_STEP);
     else if (key === '0') fit();
     else if (key === '1') toActualSize();
     else if (key === 't') setTiled(!isTiled);
     else if (key in channelNames) toggleChannel(key as Channel);
-    else if (key === 'Enter' || key === ' ') setExpanded(!isExpanded);
-    else return;
-    event.preventDefault();
-  }
+    else if (isOnStage && (key === 'Enter' || key === ' ')) setExpanded(!isExpanded);
+    else return false;
+    return true;
+  });
 
   return (
-    <div className="viewer" onKeyDown={({ key }) => key === 'Escape' && setExpanded(false)}>
+    <div className="viewer">
       <div
         ref={stage}
         className="stage"
@@ -108,7 +102,7 @@ export function Viewer({
         aria-label="Preview"
         tabIndex={0}
         onWheel={onWheel}
-        onKeyDown={onKeyDown}
+
         onDoubleClick={isFitted ? toActualSize : fit}
         onPointerDown={(event) => followDrag(event, ({ x, y }) => moveTo({ x: camera.x + x, y: camera.y + y }))}
       >

@@ -35,12 +35,14 @@ export function dismiss(id: number): void {
   useNotices.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
 }
 
-export function toast(message: Toast): void {
+/** Returns its id. */
+export function toast(message: Toast): number {
   const id = nextId++;
   useNotices.setState(({ toasts }) => ({
     toasts: [...toasts.filter(({ text }) => text !== message.text), { ...message, id }].slice(-MOST_TOASTS),
   }));
   if (!message.isProblem) setTimeout(() => dismiss(id), TOAST_MS);
+  return id;
 }
 
 export function showReport(report: Report): void {

@@ -95,14 +95,16 @@ export function layOut(slot: Slot, framing: Framing, lookUp: ArtLookup): Layout 
   if ('problem' in info) return missing(slot, info.problem);
   if (isLogoSlot(slot)) return layOutLogoAlone(slot, art, info);
 
-  const { zoom = 1, focus = framing.focus[art] ?? CENTRE } = framing.slots[slot.key] ?? {};
+  const { zoom: wantedZoom = 1, focus = framing.focus[art] ?? CENTRE } = framing.slots[slot.key] ?? {};
   const smallest = slot.sizes.at(-1) ?? slot.sizes[0];
-  const size = slot.sizes.find((candidate) => scaleToFit(candidate, info) >= zoom);
   const maxZoom = scaleToFit(smallest, info);
+  // Smaller art than the slot was framed with gives up zoom before it gives up the slot.
+  const zoom = Math.max(1, Math.min(wantedZoom, maxZoom));
+  const size = slot.sizes.find((candidate) => scaleToFit(candidate, info) >= zoom);
   const artSize = { width: info.width, height: info.height };
   const picture = { art, artSize, maxZoom, crop: placed(scaled(smallest, maxZoom / zoom), focus, info) };
   const layout = size
     ? { ...ready, size, picture }
-    : { ...tooSmall('art', info, scaled(smallest, zoom)), size: smallest, picture };
+    : { ...tooSmall(art === framing.portraitArt ? 'portrait art' : 'art', info, smallest), size: smallest, picture };
   return withLogo(layout, slot, framing, lookUp);
 }

@@ -45,6 +45,13 @@ test('one click previews a cover, the export matches the preview, and no request
   const tiny = page.locator('[data-slot="steam/small-capsule"]');
   expect(await tiny.boundingBox()).toMatchObject({ width: 120, height: 45 });
   await expectAccessible(page);
+  for (const [theme, background] of [
+    ['Dark', 'rgb(16, 18, 22)'],
+    ['Light', 'rgb(243, 244, 246)'],
+  ]) {
+    await button(theme).click();
+    await expect(page.locator('.launcher')).toHaveCSS('background-color', background);
+  }
   await button('2×').click();
   expect(await tiny.boundingBox()).toMatchObject({ width: 240, height: 90 });
 
@@ -81,8 +88,8 @@ test('one click previews a cover, the export matches the preview, and no request
   await ui.answerMenu('Steam…');
   await button('Export').click();
   await expect(page.getByRole('status')).toContainText('Exported 9 covers');
-  expect(readdirSync(join(home, 'out'))).toContain('contact-sheet.jpg');
-  const exported = (name) => join(home, 'out', `steam-${name}.jpg`);
+  expect(readdirSync(join(home, 'out/star fall'))).toContain('contact-sheet.jpg');
+  const exported = (name) => join(home, 'out/star fall', `steam-${name}.jpg`);
   expect(await difference(framed, exported('library-capsule'))).toBeLessThan(3);
   const header = await shotAtTrueSize(page.locator('[data-slot="steam/header-capsule"]'), 920);
   expect(await difference(header, exported('header-capsule'))).toBeLessThan(3);

@@ -55,6 +55,11 @@ test('errors show their cause, and end done by a retry or a new source', async (
   await expect(page.getByRole('complementary')).toContainText('the file is incomplete');
   await expectAccessible(page);
 
+  await page.getByRole('listbox').press('Enter');
+  await expect(page.getByRole('listbox')).toBeHidden();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('listbox')).toBeVisible();
+
   await answerDialog(save(join(home, 'whole.png'), await picture(300, 200, 1)));
   await button('Replace source…').click();
   await expect(count('Done')).toHaveText('1');

@@ -166,8 +166,8 @@ test('a recipe says what it will rebuild, and results leave by export, drag or r
   await button('PNG').click();
   await expect(page.getByText('This will rebuild 1 asset.')).toBeVisible();
   await expectAccessible(page);
+  await button('Normal map').click();
   await button('Apply').click();
-  await button('Close').click();
   await asset('wall.png').click();
   const variant = page.getByRole('button', { name: /^512×171 PNG/ });
   await variant.waitFor();

@@ -89,6 +89,10 @@ test('new bytes at a path are a revision: old previews stay until it is done, an
   library.edits.restoreRevision(first.id, first.sha256);
   await library.workThrough();
   expect(assetsIn(library)).toEqual([first]);
+
+  // Version control touches files without changing them, which must not undo the restore.
+  save(path, readFileSync(path));
+  expect(await importAll(library, [path])).toEqual([first]);
 });
 
 test('two files with one name are both kept, and a file dropped alone later joins its folder', async () => {

@@ -15,13 +15,20 @@ export class Watching {
     this.#parts = parts;
   }
 
-  remembered(): string[] {
-    return this.#store.settings.watchedFolders();
+  remembered(): Promise<{ path: string; isMissing: boolean }[]> {
+    const isMissing = (path: string): Promise<boolean> =>
+      stat(path).then(
+        () => false,
+        () => true,
+      );
+    return Promise.all(
+      this.#store.settings.watchedFolders().map(async (path) => ({ path, isMissing: await isMissing(path) })),
+    );
   }
 
   /** Also finds what changed while nothing was watching. */
   async followRemembered(): Promise<void> {
-    await Promise.all(this.remembered().map((folder) => this.#watcherOf(folder).rescan()));
+    await Promise.all(this.#store.settings.watchedFolders().map((folder) => this.#watcherOf(folder).rescan()));
   }
 
   async follow(given: string, { remember }: { remember: boolean }): Promise<void> {

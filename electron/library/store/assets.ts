@@ -17,8 +17,9 @@ export interface KnownSource {
   id: number;
   name: string;
   signature: string;
+  /** What the source last held. The asset may since have been restored or replaced. */
+  sourceHash: string;
   sha256: string;
-  size: number;
   trashed: number;
   roleOverride: Role | null;
 }
@@ -32,7 +33,7 @@ export interface Recorded {
 export class Assets extends Table {
   bySource(path: string): KnownSource | undefined {
     return this.db.get(
-      `SELECT id, name, source_signature AS signature, sha256, bytes AS size, trashed, role_override AS roleOverride
+      `SELECT id, name, source_signature AS signature, source_sha256 AS sourceHash, sha256, trashed, role_override AS roleOverride
        FROM assets WHERE source_path = ?`,
       path,
     );
@@ -44,9 +45,15 @@ export class Assets extends Table {
       const known = this.bySource(arrival.path);
       if (!known) return { id: this.#add(arrival, role), outcome: 'added' };
       const { id } = known;
-      const [isRevised, isRecast] = [known.sha256 !== arrival.sha256, !!role && role !== known.roleOverride];
+      const isRevised = ![known.sourceHash, known.sha256].includes(arrival.sha256);
+      const isRecast = !!role && role !== known.roleOverride;
       const isRestored = !!known.trashed && !staysTrashed;
-      this.db.run('UPDATE assets SET source_signature = ? WHERE id = ?', arrival.signature, id);
+      this.db.run(
+        'UPDATE assets SET source_signature = ?, source_sha256 = ? WHERE id = ?',
+        arrival.signature,
+        arrival.sha256,
+        id,
+      );
       if (isRestored) this.setTrashed([id], false);
       if (showsMoreOfTheTree(arrival.name, known.name)) this.#rename(id, arrival.name);
       if (isRevised) this.revise(id, arrival);
@@ -70,9 +77,9 @@ export class Assets extends Table {
   #add(arrival: Arrival, role?: Role): number {
     this.#addOriginal(arrival);
     const id = this.db.value<number>(
-      `INSERT INTO assets (source_path, source_signature, name, folder, sort_name, search_name, export_name, export_key,
+      `INSERT INTO assets (source_path, source_signature, source_sha256, name, folder, sort_name, search_name, export_name, export_key,
          sha256, bytes, role_override, role, updated_at, pending_since, due_at)
-       VALUES (@path, @signature, @name, @folder, @sortName, @searchName, @exportName, @exportKey,
+       VALUES (@path, @signature, @sha256, @name, @folder, @sortName, @searchName, @exportName, @exportKey,
          @sha256, @size, @role, @role, @now, @now, @now) RETURNING id`,
       { ...arrival, ...this.#nameColumns(arrival.name), role: role ?? null, now: Date.now() },
     )!;

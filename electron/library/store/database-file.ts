@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { StorageMode } from '../../../shared/model.ts';
 import { LibraryError } from '../faults.ts';
-import { syncFolder } from '../files.ts';
+import { moveIntoPlace, syncFolder } from '../files.ts';
 import { tryLock } from './file-lock.ts';
 import { APPLICATION_ID, migrations } from './migrations.ts';
 
@@ -48,7 +48,7 @@ export async function createDatabase(folder: string, storage: StorageMode): Prom
     database.prepare(`INSERT INTO settings VALUES ('storage', ?)`).run(JSON.stringify(storage));
     database.pragma('journal_mode = WAL');
     database.close();
-    renameSync(draft, path);
+    await moveIntoPlace(draft, path);
   } finally {
     lock.release();
   }

@@ -41,6 +41,7 @@ CREATE TABLE assets (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   source_path TEXT NOT NULL UNIQUE,
   source_signature TEXT NOT NULL,
+  source_sha256 TEXT NOT NULL,
   name TEXT NOT NULL,
   folder TEXT NOT NULL,
   sort_name TEXT NOT NULL,

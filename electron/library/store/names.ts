@@ -21,7 +21,8 @@ function splitExtension(name: string): [string, string] {
   return [name.slice(0, name.length - extension.length), extension];
 }
 
-function portableSegment(segment: string): string {
+/** One file or folder name that every system can hold. */
+export function portableSegment(segment: string): string {
   const [stem, extension] = splitExtension(filenamify(segment, { replacement: '_', maxLength: 1000 }));
   const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(LONGEST_NAME_BYTES));
   return stem.slice(0, read) + extension;

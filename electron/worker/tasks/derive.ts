@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { failureOf } from '../../../shared/errors.ts';
 import type { Analysis } from '../../../shared/model.ts';
 import { planVariants, specsOf, type VariantSpec } from '../../../shared/planner.ts';
@@ -53,6 +54,9 @@ export async function derive(input: TaskInput<'derive'>, allowance: Allowance): 
   );
   const made = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   const rejected = results.find((result) => result.status === 'rejected');
-  if (rejected?.reason instanceof ScratchFault) throw rejected.reason;
+  if (rejected?.reason instanceof ScratchFault) {
+    await Promise.allSettled(made.map(({ content }) => 'path' in content && rm(content.path)));
+    throw rejected.reason;
+  }
   return { analysis, made, failure: rejected && failureOf(rejected.reason, 'encode-failed') };
 }
