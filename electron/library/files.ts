@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, statfsSync } from 'node:fs';
-import { open, rename } from 'node:fs/promises';
+import { closeSync, existsSync, fsync, mkdirSync, openSync, statfsSync, writeFileSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { isAbsolute, relative, sep } from 'node:path';
+import { promisify } from 'node:util';
 import pRetry from 'p-retry';
 import { codeOf } from './faults.ts';
 
@@ -16,9 +17,19 @@ export async function syncFolder(path: string): Promise<void> {
   if (!isWindows) await flush(path, 'r');
 }
 
-async function flush(path: string, flags: string): Promise<void> {
-  const handle = await open(path, flags);
-  await handle.sync().finally(() => handle.close());
+/** Only the wait for the disk leaves this thread. Handing over the quick calls too would cost more than they do. */
+async function flush(path: string, flags: string, bytes?: Uint8Array): Promise<void> {
+  const file = openSync(path, flags);
+  try {
+    if (bytes) writeFileSync(file, bytes);
+    await promisify(fsync)(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function writeDurably(path: string, bytes: Uint8Array): Promise<void> {
+  return flush(path, 'wx', bytes);
 }
 
 /** On Windows, a virus scanner holds a new file for a moment. */

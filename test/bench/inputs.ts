@@ -43,12 +43,21 @@ export function stamped(png, serial) {
   return Buffer.concat([png.subarray(0, -12), length, text, check, png.subarray(-12)]);
 }
 
-/** Cut-outs of a texture, 200 to a folder. Past 2,000 the pictures repeat, but the files still differ. */
-export async function tiles(count, side) {
+/** Pieces of a texture, square or cut out like icons, 200 to a folder. Past 2,000 the pictures repeat, but the files still differ. */
+export async function tiles(count, side, { cutOut = false } = {}) {
   const folder = freshFolder();
   const { data, info } = await sharp(await sample('albedo.png'))
     .raw()
     .toBuffer({ resolveWithObject: true });
+  const outline = async (n) => ({
+    input: await sharp(await sample('flame.png'))
+      .rotate(n, { background: '#0000' })
+      .trim()
+      .resize(side, side, { fit: 'fill' })
+      .toBuffer(),
+    blend: 'dest-in',
+  });
+  const outlines = cutOut ? await Promise.all([0, 25, 80, 130, 200, 290].map(outline)) : [];
   const pictures = [];
   for (let n = 0; n < count; n++) {
     const area = {
@@ -60,6 +69,7 @@ export async function tiles(count, side) {
     const distinct = side > 256 ? 20 : 2000;
     pictures[n % distinct] ??= await sharp(data, { raw: { width: info.width, height: info.height, channels: 3 } })
       .extract(area)
+      .composite(cutOut ? [outlines[n % outlines.length]] : [])
       .png({ compressionLevel: 1 })
       .toBuffer();
     save(join(folder, `set_${Math.floor(n / 200)}`, `tile_${n}.png`), stamped(pictures[n % distinct], n));

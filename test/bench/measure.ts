@@ -44,7 +44,7 @@ export async function race(runs, contenders) {
 export const duration = (seconds) =>
   seconds < 1 ? `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms` : `${seconds.toFixed(2)} s`;
 export const ratio = (a, b) => `${(a / b).toFixed(2)}×`;
-export const report = (label, ...values) => console.log(`  ${label.padEnd(44)}${values.join(', ')}`);
+export const report = (label, ...values) => console.log(`  ${label.padEnd(48)} ${values.join(', ')}`);
 
 /** A process and all below it, with resident megabytes and CPU seconds. Linux only. */
 export function processTree(pid) {

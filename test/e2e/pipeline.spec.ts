@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchPlan } from '../support/app.ts';
+import { blobIn } from '../support/faults/audit.ts';
 import { picture, save, savePictures } from '../support/images.ts';
 import { expect, expectAccessible, expectDecoded, test } from './fixtures.ts';
 
-const blobPath = (home, sha256) => join(home, 'library/blobs', sha256.slice(0, 2), sha256);
+const blobPath = (home, sha256) => blobIn(join(home, 'library'), sha256);
 
 test('a real drop moves the counts, and the original and each variant preview', async ({ home, launch }) => {
   const { page, drop, count, asset, button } = await launch();

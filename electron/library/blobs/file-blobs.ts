@@ -1,15 +1,15 @@
 import { createReadStream, rmSync, statSync } from 'node:fs';
-import { readdir, writeFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
 import type { Content } from '../../../shared/tasks.ts';
-import { ensureFolder, moveIntoPlace, nullIfMissing, syncFile, syncFolder } from '../files.ts';
+import { ensureFolder, moveIntoPlace, nullIfMissing, syncFile, syncFolder, writeDurably } from '../files.ts';
 import { BLOBS_FOLDER } from '../store/database-file.ts';
 import { CHUNK_BYTES, type BlobStore } from './blob-store.ts';
 
 const SHA256 = /^[0-9a-f]{64}$/;
 
-/** `blobs/<first two digits>/<hash>`, beside the database. */
+/** `blobs/<first digit>/<hash>`, beside the database. Few folders, because each one written to must be synced. */
 export class FileBlobs implements BlobStore {
   readonly #root: string;
   readonly #scratchFile: () => string;
@@ -20,7 +20,7 @@ export class FileBlobs implements BlobStore {
   }
 
   pathOf(sha256: string): string {
-    return join(this.#root, sha256.slice(0, 2), sha256);
+    return join(this.#root, sha256.slice(0, 1), sha256);
   }
 
   async write(contents: Content[]): Promise<void> {
@@ -35,7 +35,7 @@ export class FileBlobs implements BlobStore {
 
   async #place(content: Content): Promise<void> {
     const draft = 'path' in content ? content.path : this.#scratchFile();
-    await ('path' in content ? syncFile(draft) : writeFile(draft, content.bytes, { flush: true }));
+    await ('path' in content ? syncFile(draft) : writeDurably(draft, content.bytes));
     await moveIntoPlace(draft, this.pathOf(content.sha256));
   }
 

@@ -1,20 +1,22 @@
 import { stat } from 'node:fs/promises';
 import { basename, parse } from 'node:path';
 import type { CoverReport, Framing, Point, StoreId } from '../../../shared/covers/model.ts';
-import { sum } from '../../../shared/numbers.ts';
+import { MiB, sum } from '../../../shared/numbers.ts';
 import type { Source, TaskInput } from '../../../shared/tasks.ts';
 import { explainFileFault, LibraryError } from '../faults.ts';
 import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
 import { WorkerPool, type PoolOptions } from '../pipeline/worker-pool.ts';
 import { ExportFolder, outgoing } from './export-folder.ts';
 
+/** Enough for 4K key art, portrait art and a logo. */
+const USUAL_ALLOWANCE = 640 * MiB;
 const SHEET_NAME = 'contact-sheet.jpg';
 
 export async function exportCovers(pool: WorkerPool, order: TaskInput<'covers'>, target: string): Promise<CoverReport> {
   const fileSize = sum([...order.art.values()].map((source) => (typeof source === 'string' ? 0 : source.content.size)));
   const [folder, { covers, sheet }] = await Promise.all([
     ExportFolder.open(target),
-    pool.run('covers', order, { fileSize, urgent: true, patience: 2 }),
+    pool.run('covers', order, { fileSize, urgent: true, allowance: USUAL_ALLOWANCE }),
   ]);
   const files = covers.flatMap(({ file, bytes }) => (file && bytes ? outgoing(file, bytes) : []));
   if (sheet) files.push(outgoing(SHEET_NAME, sheet));

@@ -1,7 +1,8 @@
 import { createHash, hash } from 'node:crypto';
-import { createReadStream, type Stats } from 'node:fs';
-import { readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { createReadStream, readFile, type Stats } from 'node:fs';
+import { rm, stat, writeFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
 import type { Content } from '../../../shared/tasks.ts';
 import { CHUNK_BYTES } from '../blobs/blob-store.ts';
@@ -49,7 +50,8 @@ async function copy(source: string, path: string, signal?: AbortSignal): Promise
 }
 
 async function load(source: string): Promise<Content> {
-  const bytes = await readFile(source).catch(asSourceError);
+  // The callback form costs half as much as the one in fs/promises, which tells on thousands of icons.
+  const bytes = await promisify(readFile)(source).catch(asSourceError);
   return { sha256: hash('sha256', bytes), size: bytes.length, bytes };
 }
 

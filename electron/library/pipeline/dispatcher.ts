@@ -22,7 +22,7 @@ export interface DispatcherParts {
 }
 
 /** Results wait this long for company, since a commit costs much the same for one as for a hundred. */
-const COMMIT_GATHER_MS = 25;
+const COMMIT_GATHER_MS = 100;
 const MOST_UNCOMMITTED = 256;
 const MOST_UNCOMMITTED_BYTES = 128 * MiB;
 const AVIF_PATIENCE = 6;
@@ -36,6 +36,7 @@ export class Dispatcher {
   readonly #queue = new WakeQueue();
   #finished: Outcome[] = [];
   #isCommitting = false;
+  #stopGathering = (): void => {};
   #isPumpDue = false;
   #unsavedDrops = 0;
   #load = 0;
@@ -156,14 +157,23 @@ export class Dispatcher {
     this.#load -= load;
     if (urgent) this.#isExpressBusy = false;
     this.look();
-    if (!this.#isCommitting) void this.#commit(urgent);
+    if (!this.#isCommitting) void this.#commit();
+    // Nobody should wait for company: not the user, and not the last of a batch.
+    if (urgent || this.#load === 0) this.#stopGathering();
   }
 
-  async #commit(isAwaited: boolean): Promise<void> {
+  #gather(): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, COMMIT_GATHER_MS);
+      this.#stopGathering = () => resolve(clearTimeout(timer));
+    });
+  }
+
+  async #commit(): Promise<void> {
     const { store, vault, retryDelays, onVerdict, onFault } = this.#parts;
     this.#isCommitting = true;
-    for (let mayGather = !isAwaited; this.#finished.length > 0; mayGather = true) {
-      if (mayGather && this.#load > 0) await new Promise((resolve) => setTimeout(resolve, COMMIT_GATHER_MS));
+    while (this.#finished.length > 0) {
+      if (this.#load > 0) await this.#gather();
       const outcomes = this.#finished.splice(0);
       const contents = outcomes.flatMap(({ made }) => made.map(({ content }) => content));
       try {

@@ -22,6 +22,8 @@ export interface JobOptions {
   alone?: boolean;
   /** Multiplies the watchdog's time, for slow encoders. */
   patience?: number;
+  /** Memory to set aside from the start, where being sent back for more would waste work. */
+  allowance?: number;
 }
 
 interface Job extends JobOptions {
@@ -53,7 +55,7 @@ const URGENT_LOAD = 3;
 export const defaultWorkerCount = (): number => Math.max(2, availableParallelism());
 
 /** The share of a worker that a file takes. Small files go several at a time, or workers would mostly wait for messages. */
-export const loadOf = (fileSize: number): number => clamp(Math.ceil(fileSize / (16 * 1024)) / 16, 1 / 16, 1);
+export const loadOf = (fileSize: number): number => clamp(Math.ceil(fileSize / (8 * 1024)) / 32, 1 / 32, 1);
 
 const loadOn = (lane: Lane): number => sum([...lane.jobs.values()].map((job) => (job.alone ? Infinity : job.load)));
 
@@ -78,7 +80,10 @@ export class WorkerPool {
   /** Rejects with an AssetError where the job is at fault. Once the pool has closed, it never settles. */
   run<Kind extends TaskKind>(kind: Kind, input: TaskInput<Kind>, options: JobOptions): Promise<TaskOutput<Kind>> {
     return new Promise((resolve, reject) => {
-      const sizing = { allowance: FIRST_ALLOWANCE + options.fileSize, load: loadOf(options.fileSize) };
+      const sizing = {
+        allowance: (options.allowance ?? FIRST_ALLOWANCE) + options.fileSize,
+        load: loadOf(options.fileSize),
+      };
       this.#waiting.push({
         ...options,
         ...sizing,

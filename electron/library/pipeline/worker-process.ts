@@ -31,7 +31,13 @@ export class WorkerProcess {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       execArgv: [],
       // glibc otherwise gives each of sharp's threads a heap of its own, and returns none of them.
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', MALLOC_ARENA_MAX: '2' },
+      env: {
+        ...process.env,
+        ELECTRON_RUN_AS_NODE: '1',
+        MALLOC_ARENA_MAX: '2',
+        // Where this is set, Node parses every root certificate at start-up, and a worker never connects to anything.
+        NODE_EXTRA_CA_CERTS: undefined,
+      },
     });
     let lastWords = '';
     this.#child.stderr?.setEncoding('utf8').on('data', (text: string) => {

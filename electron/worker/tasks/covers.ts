@@ -31,12 +31,16 @@ export async function covers(input: TaskInput<'covers'>, allowance: Allowance): 
   });
   await Promise.all(reads);
 
+  // Slots that come out alike, as Steam's two headers mostly do, are rendered once.
+  const renders = new Map<string, Promise<Buffer | null>>();
   const results = input.stores.flatMap(slotsOf).map(async (slot): Promise<Cover> => {
     const layout = layOut(slot, framing, (id) => infos.get(id)!);
     const { size, readiness, note } = layout;
     const cover = { store: slot.store, slot: slot.name, required: !slot.optional, size, readiness, note, file: null };
     if (!layout.canExport) return cover;
-    const bytes = await renderCover(slot, layout, rasters);
+    const likeness = JSON.stringify([layout, slot.format, slot.maxBytes]);
+    if (!renders.has(likeness)) renders.set(likeness, renderCover(slot, layout, rasters));
+    const bytes = await renders.get(likeness);
     if (!bytes) return { ...cover, readiness: 'missing', note: "Too detailed to fit the store's limit on file size." };
     return { ...cover, bytes, file: `${slot.store}-${slot.name}.${slot.format === 'png' ? 'png' : 'jpg'}` };
   });

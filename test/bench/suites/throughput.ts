@@ -113,7 +113,11 @@ export async function art({ folder, runs }) {
 }
 
 export async function icons({ runs }) {
-  const folder = await tiles(2000, 64);
+  await smallFiles('icons with alpha', await tiles(2000, 64, { cutOut: true }), runs);
+  await smallFiles('opaque tiles', await tiles(2000, 64), runs);
+}
+
+async function smallFiles(kind, folder, runs) {
   const { list } = sameWork(folder);
   const times = await race(runs, {
     sharp: () => timed(() => peer('plain-sharp', list, freshFolder())),
@@ -121,7 +125,7 @@ export async function icons({ runs }) {
     'cli, db mode': () => timed(() => artkiln(freshFolder(), 'import', folder, '--storage', 'db')),
     window: () => throughWindow(folder, 2000),
   });
-  report('plain sharp, 2,000 icons', duration(times.sharp));
+  report(`plain sharp, 2,000 ${kind}`, duration(times.sharp));
   for (const way of Object.keys(times).slice(1))
     report(`Artkiln, ${way}`, duration(times[way]), `${ratio(times.sharp, times[way])} plain sharp`);
 }

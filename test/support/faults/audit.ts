@@ -6,7 +6,7 @@ import Database from 'better-sqlite3';
 
 export const sha256Of = (bytes) => hash('sha256', bytes);
 export const databaseIn = (folder) => join(folder, 'artkiln.db');
-export const blobIn = (folder, sha256) => join(folder, 'blobs', sha256.slice(0, 2), sha256);
+export const blobIn = (folder, sha256) => join(folder, 'blobs', sha256[0], sha256);
 
 /** Read-only by default, so that looking does not tidy up the log that a killed program left. */
 export function inDatabase(folder, work, { readonly = true } = {}) {

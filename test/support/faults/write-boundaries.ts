@@ -29,15 +29,30 @@ wrap(fs.promises, 'writeFile', async (real, path, data, options) => {
   fs.writeFileSync(path, whole.subarray(0, whole.length >> 1));
   boundary('half a file', path);
   await real(path, whole, options);
-  if (options?.flush) report({ synced: path });
+
   boundary('file', path);
 });
-wrap(fs.promises, 'open', async (real, path, flags) => {
-  const handle = await real(path, flags);
-  // Reported, but no boundary: a killed program's files are the same on both sides of it.
-  wrap(handle, 'sync', (sync) => sync().then(() => report({ synced: path })));
-  return handle;
+const openPaths = new Map();
+wrap(fs, 'openSync', (real, path, ...rest) => {
+  const file = real(path, ...rest);
+  openPaths.set(file, path);
+  return file;
 });
+wrap(fs, 'writeFileSync', (real, file, data, ...rest) => {
+  if (typeof file !== 'number' || !(data instanceof Uint8Array)) return real(file, data, ...rest);
+  const path = openPaths.get(file);
+  real(file, data.subarray(0, data.length >> 1));
+  boundary('half a file', path);
+  real(file, data.subarray(data.length >> 1));
+  boundary('file', path);
+});
+// Reported, but no boundary: a killed program's files are the same on both sides of it.
+wrap(fs, 'fsync', (real, file, done) =>
+  real(file, (error) => {
+    report({ synced: openPaths.get(file) });
+    done(error);
+  }),
+);
 
 const heldBack = [];
 wrap(fs.promises, 'rename', async (real, from, to) => {
