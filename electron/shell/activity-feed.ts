@@ -5,7 +5,7 @@ import type { Library } from '../library/library.ts';
 import { tellWindow } from './ipc.ts';
 import { currentWindow, showWindow } from './window.ts';
 
-const UPDATE_MS = 120;
+const UPDATE_MS = 200;
 /** A single save in a watched folder is not worth an interruption. */
 const SHORTEST_NOTIFIED_MS = 3000;
 

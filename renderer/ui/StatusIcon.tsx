@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, Clock, LoaderCircle } from 'lucide-react';
+import { CircleAlert, CircleCheck, Clock, Flame } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/model.ts';
 
@@ -6,6 +6,6 @@ export const statusLabels: Record<Status, string> = { pending: 'Pending', done: 
 const icons = { pending: Clock, done: CircleCheck, error: CircleAlert };
 
 export function StatusIcon({ status, running }: { status: Status; running?: boolean }): ReactNode {
-  const Icon = running ? LoaderCircle : icons[status];
-  return <Icon className={`status-icon ${status}${running ? ' spin' : ''}`} />;
+  const Icon = running ? Flame : icons[status];
+  return <Icon className={`status-icon ${running ? 'running' : status}`} />;
 }

@@ -35,6 +35,8 @@ export class WorkerProcess {
         ...process.env,
         ELECTRON_RUN_AS_NODE: '1',
         MALLOC_ARENA_MAX: '2',
+        // Reuses buffers of up to 32 MiB instead of faulting each in afresh. An idle worker exits, which returns them.
+        GLIBC_TUNABLES: 'glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=134217728',
         // Where this is set, Node parses every root certificate at start-up, and a worker never connects to anything.
         NODE_EXTRA_CA_CERTS: undefined,
       },

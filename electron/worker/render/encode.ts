@@ -4,15 +4,23 @@ import type { Role } from '../../../shared/roles.ts';
 import type { Raster } from '../raster.ts';
 import { frameOf, pipelineOf, spaceOf, to8Bits } from './pixels.ts';
 
+interface Subject {
+  role: Role;
+  /** The original has colour under alpha 0. */
+  hidesColour: boolean;
+}
+
 /** docs/performance.md has what these efforts cost and save. */
-function webpSettings({ kind, quality, effort }: VariantSpec, role: Role): WebpOptions {
+function webpSettings({ kind, width, height, quality, effort }: VariantSpec, role: Role): WebpOptions {
   if (quality !== 'lossless') return { quality, effort: effort === 'thorough' ? 4 : kind === 'thumbnail' ? 0 : 2 };
   // For lossless WebP, `quality` is how hard it searches. Pixel art repeats itself, and repays the search.
   if (effort === 'thorough') return { lossless: true };
-  return role === 'pixel' ? { lossless: true, effort: 2, quality: 50 } : { lossless: true, effort: 2, quality: 1 };
+  if (role === 'pixel') return { lossless: true, effort: 2, quality: 50 };
+  // Effort 2 predicts in smaller tiles than 1. That pays on small images, and on large ones mostly costs time.
+  return { lossless: true, effort: width * height < 1_000_000 ? 2 : 1, quality: 1 };
 }
 
-export function encode(source: Raster, spec: VariantSpec, role: Role): Promise<Buffer> {
+export function encode(source: Raster, spec: VariantSpec, { role, hidesColour }: Subject): Promise<Buffer> {
   const frames = source.animation && spec.format !== 'webp' ? frameOf(source, 0) : source;
   const raster = spec.depth === 16 ? frames : to8Bits(frames);
   const pipeline = pipelineOf(raster);
@@ -21,8 +29,9 @@ export function encode(source: Raster, spec: VariantSpec, role: Role): Promise<B
   switch (spec.format) {
     case 'webp': {
       const timing = raster.animation && { delay: raster.animation.delays, loop: raster.animation.loop };
-      // `exact` keeps the colour under alpha 0.
-      return pipeline.webp({ ...webpSettings(spec, role), ...timing, exact: spec.kind === 'variant' }).toBuffer();
+      // `exact` keeps the colour under alpha 0. Keeping mere black would darken lossy edges, and can triple the bytes.
+      const exact = spec.kind === 'variant' && (hidesColour || role !== 'color' || !lossy);
+      return pipeline.webp({ ...webpSettings(spec, role), ...timing, exact }).toBuffer();
     }
     case 'png':
       return pipeline

@@ -19,6 +19,17 @@ function isTranslucent(raster: Raster): boolean {
   return false;
 }
 
+/** False where every invisible pixel is plain black, which is what programs write when they have no colour to keep. */
+export function hidesColour(raster: Raster): boolean {
+  if (!hasAlphaChannel(raster)) return false;
+  const { data, channels } = raster;
+  for (let alpha = channels - 1; alpha < data.length; alpha += channels) {
+    if (data[alpha] !== 0) continue;
+    for (let at = alpha - channels + 1; at < alpha; at++) if (data[at] !== 0) return true;
+  }
+  return false;
+}
+
 export function frameOf(raster: Raster, index: number): Raster {
   const { width, height, channels } = raster;
   const length = width * height * channels;

@@ -9,7 +9,7 @@ import { ScratchFault, toContent } from '../content.ts';
 import { openSource, readAs } from '../open-source.ts';
 import type { Raster } from '../raster.ts';
 import { encode } from '../render/encode.ts';
-import { depthOf, frameOf, framesOf, hasAlphaChannel, withoutIdleAlpha } from '../render/pixels.ts';
+import { depthOf, frameOf, framesOf, hasAlphaChannel, hidesColour, withoutIdleAlpha } from '../render/pixels.ts';
 import { resizerFor } from '../render/resize.ts';
 import { detectRole } from '../role/detect-role.ts';
 
@@ -38,6 +38,7 @@ export async function derive(input: TaskInput<'derive'>, allowance: Allowance): 
   const plan = planVariants(facts, role, input.recipes[role]);
   const missing = specsOf(plan).filter((spec) => !input.have.includes(spec.key));
   const resize = resizerFor(raster, role);
+  const subject = { role, hidesColour: hidesColour(raster) };
 
   async function pixelsFor(spec: VariantSpec): Promise<Raster> {
     if (spec.kind === 'variant') return resize(spec);
@@ -49,7 +50,7 @@ export async function derive(input: TaskInput<'derive'>, allowance: Allowance): 
   const results = await Promise.allSettled(
     missing.map(async (spec) => ({
       spec,
-      content: await toContent(await encode(await pixelsFor(spec), spec, role), input.scratch),
+      content: await toContent(await encode(await pixelsFor(spec), spec, subject), input.scratch),
     })),
   );
   const made = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
