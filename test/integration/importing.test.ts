@@ -190,3 +190,19 @@ describe('a watched folder', () => {
     expect(await library.importer.run([folder])).toMatchObject({ added: 0, unchanged: 2 });
   });
 });
+
+test('searches and folders with over a thousand matches give the same answers as small ones', async () => {
+  const folder = join(temporaryFolder(), 'big');
+  for (let n = 0; n < 1100; n++) save(join(folder, n < 1050 ? 'many' : 'many2', `tile_${n}.png`), String(n));
+  const { importer, catalogue } = await openLibrary();
+  await importer.run([folder]);
+  const counts = (query) => [catalogue.count(query), catalogue.ids(query).length];
+  expect(counts({ search: 'tile' })).toEqual([1100, 1100]);
+  expect(counts({ search: 'tile _109' })).toEqual([11, 11]);
+  expect(counts({ folder: 'big/many' })).toEqual([1050, 1050]);
+  expect(counts({ folder: 'big/many2', search: 'png', shelf: 'pending' })).toEqual([50, 50]);
+  expect(catalogue.byIds(catalogue.ids({ search: 'tile' }, 9, 2))).toMatchObject([
+    { name: 'big/many/tile_9.png' },
+    { name: 'big/many/tile_10.png' },
+  ]);
+});

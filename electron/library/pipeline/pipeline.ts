@@ -34,7 +34,7 @@ export class Pipeline {
   #isPaused = false;
   #stall: { message: string; ticksToProbe: number; freeBytes: number | null } | null = null;
   #stallsInARow = 0;
-  #outsideVersion = 0;
+  #outsideVersion: number | undefined;
   #clock: NodeJS.Timeout | undefined;
 
   constructor(parts: PipelineParts) {
@@ -105,10 +105,12 @@ export class Pipeline {
     }
     try {
       store.db.assertInPlace();
-      session.clearDead();
       const version = store.db.outsideVersion();
-      if (version !== this.#outsideVersion) onChange();
+      const hasChanged = version !== this.#outsideVersion;
       this.#outsideVersion = version;
+      if (hasChanged) onChange();
+      else if (!store.catalogue.hasPending()) return;
+      session.clearDead();
       this.dispatcher.look();
     } catch (error) {
       this.stallOn(error);

@@ -10,8 +10,8 @@ import type {
   Status,
   Variant,
 } from '../../../shared/model.ts';
+import { assetsInFolder, filterFor } from './asset-filter.ts';
 import { LIST, Table } from './connection.ts';
-import { fold } from './names.ts';
 
 type Tallies = Record<Status | 'trash' | 'queueDrops' | 'originalBytes' | 'variantBytes' | 'thumbnailBytes', number>;
 
@@ -59,30 +59,6 @@ function toAsset(row: AssetRow): Asset {
   };
 }
 
-function filterFor({ shelf, role, folder, cause, search }: AssetQuery): { where: string; values: unknown[] } {
-  const terms = fold(search ?? '')
-    .split(/[\s\0]+/)
-    .filter(Boolean);
-  // The trigram index cannot find anything shorter than three characters.
-  const { indexed = [], short = [] } = Object.groupBy(terms, (term) =>
-    Array.from(term).length >= 3 ? 'indexed' : 'short',
-  );
-  // A search or a folder is the narrowest way in, and a plus sign keeps SQLite off the other columns' indexes.
-  const aside = indexed.length > 0 || folder ? '+' : '';
-  const clauses: [string, ...unknown[]][] = [[`${aside}trashed = ${+(shelf === 'trash')}`]];
-  if (shelf && shelf !== 'trash') clauses.push([`${aside}status = ?`, shelf]);
-  if (role) clauses.push([`${aside}role = ?`, role]);
-  if (cause) clauses.push(['error_code = ?', cause]);
-  // "0" is the character after "/".
-  if (folder) clauses.push(['(folder = ? OR (folder >= ? AND folder < ?))', folder, `${folder}/`, `${folder}0`]);
-  if (indexed.length > 0) {
-    const phrases = indexed.map((term) => `"${term.replaceAll('"', '""')}"`).join(' ');
-    clauses.push(['id IN (SELECT rowid FROM asset_search WHERE asset_search MATCH ?)', phrases]);
-  }
-  for (const term of short) clauses.push(['instr(search_name, ?)', term]);
-  return { where: clauses.map(([sql]) => sql).join(' AND '), values: clauses.flatMap(([, ...values]) => values) };
-}
-
 /** Everything that only reads assets. */
 export class Catalogue extends Table {
   tallies(): Tallies {
@@ -97,16 +73,18 @@ export class Catalogue extends Table {
 
   count(query: AssetQuery): number {
     const { shelf, role, folder, cause, search } = query;
-    if (!role && !folder && !cause && !search) {
+    const isUnfiltered = !role && !cause && !search;
+    if (isUnfiltered && folder && !shelf) return assetsInFolder(this.db, folder);
+    if (isUnfiltered && !folder) {
       const tallies = this.tallies();
       return shelf ? tallies[shelf] : tallies.pending + tallies.done + tallies.error;
     }
-    const { where, values } = filterFor(query);
+    const { where, values } = filterFor(this.db, query);
     return this.db.value<number>(`SELECT count(*) FROM assets WHERE ${where}`, ...values)!;
   }
 
   ids(query: AssetQuery, offset = 0, limit = -1): number[] {
-    const { where, values } = filterFor(query);
+    const { where, values } = filterFor(this.db, query);
     const order = ORDERS[query.sort ?? 'name'];
     return this.db.column(
       `SELECT id FROM assets WHERE ${where} ORDER BY ${order} LIMIT ? OFFSET ?`,
@@ -169,6 +147,10 @@ export class Catalogue extends Table {
         variants: this.#variantsOf(id),
       };
     });
+  }
+
+  hasPending(): boolean {
+    return this.db.value<number>(`SELECT total FROM tallies WHERE name = 'pending'`)! > 0;
   }
 
   isPending(id: number): boolean {

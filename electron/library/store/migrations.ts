@@ -74,7 +74,8 @@ CREATE INDEX assets_waiting ON assets (pending_since) WHERE status = 'pending' A
 CREATE INDEX assets_claimed ON assets (claimed_by) WHERE claimed_by IS NOT NULL;
 CREATE INDEX assets_twins ON assets (sha256, status, claimed_by);
 CREATE INDEX assets_by_thumbnail ON assets (thumbnail) WHERE thumbnail IS NOT NULL;
-CREATE INDEX assets_by_name ON assets (trashed, sort_name);
+-- Holds what searches and folders filter on, so that they never have to visit the rows.
+CREATE INDEX assets_by_name ON assets (trashed, sort_name, id, search_name, folder);
 CREATE INDEX assets_by_date ON assets (trashed, updated_at);
 CREATE INDEX assets_by_size ON assets (trashed, bytes);
 CREATE INDEX assets_by_status ON assets (status, trashed, sort_name);

@@ -56,15 +56,15 @@ wrap(fs, 'fsync', (real, file, done) =>
 
 const heldBack = [];
 wrap(fs.promises, 'rename', async (real, from, to) => {
+  if (to.endsWith('artkiln.db')) {
+    boundary('draft database', from);
+    await real(from, to);
+    return boundary('database', to);
+  }
   if (++blobs >= (lateFrom ?? Infinity)) return void heldBack.push([to, fs.readFileSync(from)]);
   await real(from, to);
   report({ moved: from, to });
   boundary('rename', to);
-});
-wrap(fs, 'renameSync', (real, from, to) => {
-  boundary('draft database', from);
-  real(from, to);
-  boundary('database', to);
 });
 
 const statements = Object.getPrototypeOf(new Database(':memory:').prepare('SELECT 1'));
