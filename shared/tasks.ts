@@ -22,7 +22,7 @@ export interface Derived {
 }
 
 /** All that a worker can do. Every input and output is plain data. */
-export interface Tasks {
+interface Tasks {
   derive(input: { source: Source; role: Role | null; recipes: Recipes; have: string[]; scratch: string }): Derived;
   preview(input: { source: Source; role: Role; channel?: Channel; longestSide: number }): Uint8Array;
   focus(input: { source: Source }): Point;

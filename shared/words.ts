@@ -36,7 +36,7 @@ export function describeImport({ added, updated, unchanged, skipped, failed, can
     skipped: skipped.length,
     'not imported': failed.length,
   };
-  return `${cancelled ? 'Import cancelled: ' : ''}${tally(parts, 'No images found')}`;
+  return `${cancelled ? 'Import cancelled: ' : ''}${tally(parts, cancelled ? 'nothing stored' : 'No images found')}`;
 }
 
 export function describeExport({ written, unchanged, notDone, failed }: ExportSummary): string {

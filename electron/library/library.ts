@@ -23,7 +23,7 @@ import { Upkeep } from './upkeep/upkeep.ts';
 
 export { exportLooseCovers } from './export/export-covers.ts';
 export { hashOfFile } from './export/export-folder.ts';
-export { explainStorageFault, LibraryError } from './faults.ts';
+export { explainStorageFault } from './faults.ts';
 export { locateLibrary, rememberLibrary, type Location } from './location.ts';
 export { defaultWorkerCount } from './pipeline/worker-pool.ts';
 

@@ -6,9 +6,18 @@ import { readContent, sha256Of } from './content.ts';
 import { openImage } from './decode/open-image.ts';
 import type { OpenedImage, Raster } from './raster.ts';
 
+export interface OpenedSource extends OpenedImage {
+  /** Frees the file's bytes, unless the raster read from them lives there. Nothing can be read afterwards. */
+  release(kept: Raster): void;
+}
+
 /** Opens an original once there is memory for it, and only if its bytes are still the ones that were stored. */
-export async function openSource({ name, content }: Source, allowance: Allowance): Promise<OpenedImage> {
+export async function openSource({ name, content }: Source, allowance: Allowance): Promise<OpenedSource> {
   const bytes = readContent(content);
+  // The collector would get to a huge file only after the next step had taken its own gigabytes.
+  const release = (kept?: Raster): void => {
+    if ('path' in content && kept?.data.buffer !== bytes.buffer) (bytes.buffer as ArrayBuffer).transfer(0);
+  };
   const assertIntact = (): void => {
     if (!content.sha256 || sha256Of(bytes) === content.sha256) return;
     throw new AssetError('original-damaged', 'The stored original no longer matches what was imported.');
@@ -17,11 +26,12 @@ export async function openSource({ name, content }: Source, allowance: Allowance
     const image = await openImage(bytes, name);
     allowance.claim(image, bytes.length);
     assertIntact();
-    return image;
+    return { ...image, release };
   } catch (error) {
     const isFromHeader =
       error instanceof AllowanceExceeded || (error instanceof AssetError && error.code === 'too-large');
-    if (!isFromHeader) assertIntact();
+    if (isFromHeader) release();
+    else assertIntact();
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 export type Samples = Uint8Array | Uint16Array;
 
-export interface Animation {
+interface Animation {
   /** Milliseconds, one per frame. */
   delays: number[];
   /** 0 repeats for ever. */

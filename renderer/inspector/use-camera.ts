@@ -4,7 +4,7 @@ import type { Size } from '../../shared/model.ts';
 import { clamp } from '../../shared/numbers.ts';
 
 /** `scale` is CSS pixels to a pixel of the original. `x` and `y` move the picture's centre from the stage's. */
-export type Camera = Point & { scale: number };
+type Camera = Point & { scale: number };
 
 interface CameraControls {
   camera: Camera;

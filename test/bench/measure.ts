@@ -8,7 +8,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'artkiln-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 export const freshFolder = () => mkdtempSync(join(scratch, 'run-'));
 
-export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 export const median = (values) => quantile(values, 0.5);
 
 export function run(program, ...args) {
@@ -27,7 +27,7 @@ export async function timed(work) {
 }
 
 /** Leaves no earlier run's writes for the next to wait on. */
-export const settleDisk = () => spawnSync('sync');
+const settleDisk = () => spawnSync('sync');
 
 /** Runs the contenders in turn, round after round. Each returns its seconds; this returns their medians. */
 export async function race(runs, contenders) {

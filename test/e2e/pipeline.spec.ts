@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchPlan } from '../support/app.ts';
 import { blobIn } from '../support/faults/audit.ts';
@@ -73,7 +73,7 @@ test('errors show their cause, and end done by a retry or a new source', async (
 
 test('after a kill, the next launch finishes the work by itself', async ({ home, launch, cli }) => {
   await savePictures(join(home, 'art'), 100, 1000, 300);
-  const first = await launch();
+  const first = await launch({ args: ['--workers', '1'] });
   await first.button('Pause').click();
   await first.drop([join(home, 'art')]);
   await expect(first.count('Pending')).toHaveText('100');
@@ -150,4 +150,42 @@ test('a damaged database is explained, logged and left as it is', async ({ home,
   await app.evaluate(({ shell }) => void (shell.showItemInFolder = (path) => (globalThis.shown = path)));
   await clickMenu('showLog');
   expect(readFileSync(await app.evaluate(() => globalThis.shown), 'utf8')).toContain('database is damaged');
+});
+
+test('a long batch moves the taskbar, and says so when it ends in the background', async ({ home, launch }) => {
+  const { app, page, drop, count, button } = await launch();
+  await app.evaluate(({ BrowserWindow, Notification }) => {
+    const seen = (globalThis.seen = []);
+    Object.assign(BrowserWindow.getAllWindows()[0], {
+      isFocused: () => false,
+      setProgressBar: (_share, { mode }) => seen.push(mode),
+    });
+    Notification.isSupported = () => true;
+    Notification.prototype.show = function () {
+      seen.push(this.body);
+    };
+  });
+  await button('Pause').click();
+  await drop([...(await savePictures(home, 2)), save(join(home, 'empty.png'), '')]);
+  await expect(page.getByText(/oldest ([4-9]|\d\d)s/)).toBeVisible();
+  await button('Resume').click();
+  await expect(count('Done')).toHaveText('2');
+  await expect
+    .poll(() => app.evaluate(() => globalThis.seen))
+    .toEqual(expect.arrayContaining(['paused', 'normal', 'none', '1 file could not be processed.']));
+});
+
+test('a long import shows its progress, and can be cancelled', async ({ home, launch }) => {
+  const { page, drop, button } = await launch();
+  // Files that are still growing keep the import waiting.
+  const growing = await savePictures(join(home, 'art'), 30);
+  const writer = setInterval(() => growing.forEach((path) => appendFileSync(path, 'x')), 20);
+  try {
+    await drop([join(home, 'art')]);
+    await expect(page.getByText(/Storing \d+ of 30/)).toBeVisible();
+    await button('Cancel import').click();
+    await expect(page.getByRole('status')).toContainText('Import cancelled');
+  } finally {
+    clearInterval(writer);
+  }
 });

@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { largestGap, paint, picture, pipelineOf, pixelsOf, pngOf, save } from '../support/images.ts';
 import { cli, startCli, temporaryFolder } from '../support/library.ts';
-import { hasSampleArt, sampleArt } from '../support/paths.ts';
+import { hasSamples, samplesFolder } from '../support/paths.ts';
 
 function workspace() {
   const folder = temporaryFolder();
@@ -212,9 +212,9 @@ describe('covers', () => {
   });
 });
 
-test.skipIf(!hasSampleArt)('the sample art gives 36 done images and 90 variants', async () => {
+test.skipIf(!hasSamples)('the sample art gives 36 done images and 90 variants', async () => {
   const { run } = workspace();
-  expect((await run('import', sampleArt)).status).toBe(0);
+  expect((await run('import', join(samplesFolder, 'art'))).status).toBe(0);
   const assets = (await run('list', '--status', 'done', '--json')).json();
   expect([assets.length, assets.flatMap(({ variants }) => variants).length]).toEqual([36, 90]);
 });

@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { openImage } from '../../electron/worker/decode/open-image.ts';
 import type { Raster } from '../../electron/worker/raster.ts';
 import { sharp } from '../../electron/worker/sharp.ts';
-import { decoded, hasSamples, largestDifference, samplesFolder, sharpOf, shown } from '../support/decoding.ts';
+import { decoded, largestDifference, sharpOf, shown } from '../support/decoding.ts';
+import { hasSamples, samplesFolder } from '../support/paths.ts';
 
 const folder = join(samplesFolder, 'formats');
 const names = hasSamples

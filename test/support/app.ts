@@ -4,7 +4,7 @@ import { _electron } from '@playwright/test';
 import { root } from './paths.ts';
 
 export const electronPath = () => createRequire(import.meta.url)('electron');
-export const electronFlags = (process.env.ARTKILN_ELECTRON_FLAGS ?? '').split(' ').filter(Boolean);
+const electronFlags = (process.env.ARTKILN_ELECTRON_FLAGS ?? '').split(' ').filter(Boolean);
 
 /** The arguments and environment that keep one launch's settings and library inside `home`. */
 export function launchPlan(home, { library = join(home, 'library'), args = [], executable = undefined } = {}) {

@@ -1,22 +1,11 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { openImage } from '../../electron/worker/decode/open-image.ts';
 import type { Raster } from '../../electron/worker/raster.ts';
 import { sharp } from '../../electron/worker/sharp.ts';
+import { paint } from './images.ts';
 
-export const samplesFolder = resolve(import.meta.dirname, '../../../shared/samples');
-export const hasSamples = existsSync(samplesFolder);
-
-/** With as many channels as `paint` gives. */
-export function painted(
-  width: number,
-  height: number,
-  paint: (x: number, y: number) => number[],
-  bits: 8 | 16 = 8,
-): Raster {
-  const values = Array.from({ length: width * height }, (_, at) => paint(at % width, Math.floor(at / width)));
-  const data = (bits === 8 ? Uint8Array : Uint16Array).from(values.flat().map(Math.round));
-  return { data, width, height, channels: values[0]!.length as Raster['channels'] };
+/** Rounds to 8 or 16 bits. */
+export function painted(width, height, pixelAt, bits = 8) {
+  return paint(width, height, (x, y) => pixelAt(x, y).map(Math.round), bits === 8 ? Uint8Array : Uint16Array);
 }
 
 /** From 0 to 1, and the same on every run. */

@@ -5,6 +5,6 @@ export const root = join(import.meta.dirname, '../..');
 export const builtCli = join(root, 'dist/node/artkiln.js');
 export const builtWorker = join(root, 'dist/node/worker.js');
 
-/** Real art that is no part of the project. Suites that read it skip themselves where it is absent. */
-export const sampleArt = join(root, '../shared/samples/art');
-export const hasSampleArt = existsSync(sampleArt);
+/** Real art and format files, which are no part of the project. Suites that read them skip themselves without. */
+export const samplesFolder = join(root, '../shared/samples');
+export const hasSamples = existsSync(samplesFolder);

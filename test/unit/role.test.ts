@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { detectRole } from '../../electron/worker/role/detect-role.ts';
 import { holdsUnitVectors } from '../../electron/worker/role/normals.ts';
-import { decoded, grain, hasSamples, painted, samplesFolder } from '../support/decoding.ts';
+import { decoded, grain, painted } from '../support/decoding.ts';
+import { hasSamples, samplesFolder } from '../support/paths.ts';
 
 const SIDE = 96;
 const square = (paint: (x: number, y: number) => number[], bits: 8 | 16 = 8) => painted(SIDE, SIDE, paint, bits);

@@ -67,6 +67,7 @@ class Import {
     Object.assign(summary, { skipped, failed });
     const changed = await this.#leaveOutUnchanged(files);
     this.progress.total = changed.length;
+    this.#parts.onChange();
     if (this.#parts.pipeline.isWorking) this.#parts.pool.warmUp(changed.length);
 
     // The next batch is read while the last is made durable.

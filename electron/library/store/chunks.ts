@@ -1,6 +1,6 @@
 import { Table } from './connection.ts';
 
-const PAGES_PER_STEP = 1024;
+const PAGES_PER_STEP = 256;
 
 export class Chunks extends Table {
   put(sha256: string, position: number, data: Uint8Array): void {

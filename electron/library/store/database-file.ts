@@ -43,6 +43,8 @@ export async function createDatabase(folder: string, storage: StorageMode): Prom
     if (existsSync(path)) return false;
     for (const suffix of ['', '-journal', '-wal', '-shm']) rmSync(draft + suffix, { force: true });
     const database = new Database(draft);
+    // Larger pages take pictures faster, and small commits slower.
+    if (storage === 'db') database.pragma('page_size = 16384');
     database.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA application_id = ${APPLICATION_ID}`);
     migrate(database);
     database.prepare(`INSERT INTO settings VALUES ('storage', ?)`).run(JSON.stringify(storage));

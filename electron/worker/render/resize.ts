@@ -54,9 +54,17 @@ function interleave(colour: Raster, alpha: Raster): Raster {
 /** Filters colour and alpha apart, so that neither bears on the other. */
 function channelByChannel(raster: Raster): Resizer {
   if (!hasAlphaChannel(raster)) return (size) => filtered(raster, size);
-  const colour = channelsOf(raster, 0, raster.channels === 4 ? 3 : 1);
-  const alpha = channelsOf(raster, raster.channels - 1, 1);
-  return async (size) => interleave(...(await Promise.all([filtered(colour, size), filtered(alpha, size)])));
+  return async (size) => {
+    // Seen as one wide grey image, it shrinks downward with no channel touching another, and then is cheap to split.
+    const width = raster.width * raster.channels;
+    const { data } = await filtered({ ...raster, width, channels: 1 }, { width, height: size.height });
+    const squat = { ...raster, data, height: size.height };
+    const planes = [
+      channelsOf(squat, 0, raster.channels === 4 ? 3 : 1),
+      channelsOf(squat, raster.channels - 1, 1),
+    ] as const;
+    return interleave(...(await Promise.all([filtered(planes[0], size), filtered(planes[1], size)])));
+  };
 }
 
 /**

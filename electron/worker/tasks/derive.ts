@@ -23,6 +23,7 @@ async function analyse(
     ? detectRole(input.source.name, stored)
     : { role: input.role!, reason: 'Set by you.' };
   const raster = withoutIdleAlpha(await readAs(role, image, stored));
+  image.release(raster);
   const { width, height } = raster;
   const pixels = { frames: framesOf(raster), depth: depthOf(raster), hasAlpha: hasAlphaChannel(raster) };
   return {
