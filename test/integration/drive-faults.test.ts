@@ -13,7 +13,7 @@ import { cli, importAll } from '../support/library.ts';
 /** Strikes with work in flight and more waiting. `cause` returns the function that clears it. */
 async function expectPauseAndResume(options, words, cause) {
   const { library, workers, art, draw, folder } = await rig({ ...options, rules: { 'held.png': 'hold' } });
-  await library.importer.run([await draw('held.png'), ...(await savePictures(art, 40))]);
+  await library.importer.run([await draw('held.png'), ...(await savePictures(art, 80))]);
   const late = await draw('late.png');
   library.start();
   await workers.started('held.png');
@@ -27,10 +27,11 @@ async function expectPauseAndResume(options, words, cause) {
   expect(library.activity().error).toBe(0);
   expect(library.activity().pending).toBeGreaterThan(0);
   clear();
-  await until(() => library.activity().pending === 0);
+  // Work in flight may land before the pause lifts.
+  await until(() => library.activity().pending === 0 && !library.activity().stall);
   await importAll(library, [late]);
-  expect(library.activity()).toMatchObject({ done: 42, error: 0, stall: null });
-  expect(audit(folder).assets).toHaveLength(42);
+  expect(library.activity()).toMatchObject({ done: 82, error: 0, stall: null });
+  expect(audit(folder).assets).toHaveLength(82);
 }
 
 describe.skipIf(isWindows).for(storageModes)('in %s mode', (storage) => {
