@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { causes, type ErrorCode } from '../../shared/errors.ts';
 import { storageModes, type ImportSummary } from '../../shared/model.ts';
@@ -19,6 +20,8 @@ function sayErrors(library: Library, ids: number[]): { id: number; name: string 
 
 /** Works until these assets, or all, are done or error. Only errors among what it handled count against it. */
 export async function work(library: Library, ids?: number[]): Promise<Result & { json: object }> {
+  // Over a long run V8 would double its nursery again and again, to no use: little here outlives a job.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const handled = ids ?? library.catalogue.ids({ shelf: 'pending' });
   if (!ids) library.on('failed', (id) => handled.push(id));
   await withProgress(library, () => library.workThrough(ids));

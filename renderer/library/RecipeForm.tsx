@@ -81,7 +81,7 @@ export function RecipeForm({
           checked={draft.effort === 'thorough'}
           onChange={(isThorough) => edit({ effort: isThorough ? 'thorough' : 'fast' })}
         >
-          Slightly smaller files, at about three times the wait
+          Slightly smaller files, at over twice the wait
         </Check>
       </div>
     </div>

@@ -28,7 +28,11 @@ export async function decoders({ runs }) {
   const [small, large] = [await filesOf(64), await filesOf(2048)];
   for (const name of Object.keys(small)) {
     const decode = (files) => () => timed(async () => (await openImage(files[name], `file.${name}`)).read());
-    const times = await race(runs, { small: decode(small), large: decode(large) });
+    // Apart, or the small one would pay for collecting the large one's garbage.
+    const times = {
+      ...(await race(runs * 7, { small: decode(small) })),
+      ...(await race(runs, { large: decode(large) })),
+    };
     report(name, `${duration(times.small)} at 64²`, `${duration(times.large)} at 2048²`);
   }
 }
