@@ -121,7 +121,8 @@ export async function memory() {
 
   const { app, page, count } = await launchApp(freshFolder(), { args: [await tiles(200, 64)] });
   await count('Done').getByText('200').waitFor();
-  await page.waitForTimeout(15_000);
+  // Each process collects its garbage once in the first half minute after work.
+  await page.waitForTimeout(45_000);
   const cpu = () => processTree(app.process().pid).reduce((total, each) => total + each.cpu, 0);
   const before = cpu();
   await page.waitForTimeout(20_000);
