@@ -33,9 +33,7 @@ const query = v.object({
 });
 const menuItem = v.object({ label: v.string(), enabled: v.optional(v.boolean()), checked: v.optional(v.boolean()) });
 
-export type LibraryState = { generation: number; folder: string; recent: string[] } & (
-  { open: true } | { open: false; problem: string }
-);
+export type LibraryState = { folder: string; recent: string[] } & ({ open: true } | { open: false; problem: string });
 
 interface Request<Args, Result> {
   args: v.GenericSchema<Args>;

@@ -19,7 +19,7 @@ export interface Plan {
 }
 
 const LADDER = Array.from({ length: 11 }, (_, step) => 32 << step);
-const LONGEST_SIDE: Record<OutputFormat, number> = { webp: 16383, avif: 16384, jpeg: 65500, png: Infinity };
+export const LONGEST_SIDE: Record<OutputFormat, number> = { webp: 16383, avif: 16384, jpeg: 65500, png: Infinity };
 const THUMBNAIL_SIDE = 384;
 const THUMBNAIL_QUALITY = 78;
 

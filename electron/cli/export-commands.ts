@@ -61,7 +61,7 @@ export function addExportCommands(program: Command): void {
     .action(
       async (keyArt: string, { store, out, portrait, logo, focus, sheet = false }: CoverOptions, command: Command) => {
         const stores = store === 'all' ? [...storeIds] : [store];
-        const report = await exportLooseCovers({ keyArt, portraitArt: portrait, logo, focus, stores, sheet }, out, {});
+        const report = await exportLooseCovers({ keyArt, portraitArt: portrait, logo, focus, stores, sheet }, out);
         sayProblems(
           report.covers.flatMap(({ store: owner, slot, file, note }) =>
             note ? { path: `${owner} ${slot}`, reason: file ? note : `Not made. ${note}` } : [],

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { MAX_WORKERS } from '../../shared/limits.ts';
-import { explainStorageFault } from '../library/library.ts';
+import { explainStorageFault, isDamagedDatabase } from '../library/library.ts';
 import { UsageError, wholeNumber } from './context.ts';
 import { addExportCommands } from './export-commands.ts';
 import { EXIT, say } from './output.ts';
@@ -37,7 +37,6 @@ export async function runProgram(): Promise<void> {
       return;
     }
     say(explainStorageFault(error));
-    const isDamaged = /^SQLITE_(CORRUPT|NOTADB)/.test(String((error as { code?: string }).code));
-    process.exitCode = error instanceof UsageError || isDamaged ? EXIT.usage : EXIT.failed;
+    process.exitCode = error instanceof UsageError || isDamagedDatabase(error) ? EXIT.usage : EXIT.failed;
   }
 }

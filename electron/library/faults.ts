@@ -7,6 +7,10 @@ export function codeOf(error: unknown): string {
   return String((error as { code?: unknown } | null)?.code ?? '');
 }
 
+const DAMAGED_DATABASE = /^SQLITE_(CORRUPT|NOTADB)/;
+
+export const isDamagedDatabase = (error: unknown): boolean => DAMAGED_DATABASE.test(codeOf(error));
+
 const explanations: [RegExp, string][] = [
   [/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)/, "The library's disk is full. Free some space."],
   [/^(EROFS|EACCES|EPERM|SQLITE_READONLY|SQLITE_PERM)/, 'The library is read-only. Allow writing to its folder.'],
@@ -15,10 +19,7 @@ const explanations: [RegExp, string][] = [
     /^SQLITE_CANTOPEN/,
     "The library's database cannot be opened. Check that its folder is there and can be written to.",
   ],
-  [
-    /^SQLITE_(CORRUPT|NOTADB)/,
-    "The library's database is damaged. It has been left as it is: restore it from a backup.",
-  ],
+  [DAMAGED_DATABASE, "The library's database is damaged. It has been left as it is: restore it from a backup."],
   [/^SQLITE_BUSY/, 'Another program is keeping the library locked.'],
   [/^(EIO|SQLITE_IOERR)/, "The library's drive reported an error. Check the drive."],
 ];

@@ -23,7 +23,7 @@ import { Upkeep } from './upkeep/upkeep.ts';
 
 export { exportLooseCovers } from './export/export-covers.ts';
 export { hashOfFile } from './export/export-folder.ts';
-export { explainStorageFault } from './faults.ts';
+export { explainStorageFault, isDamagedDatabase } from './faults.ts';
 export { locateLibrary, rememberLibrary, type Location } from './location.ts';
 export { defaultWorkerCount } from './pipeline/worker-pool.ts';
 
@@ -164,7 +164,7 @@ export class Library extends EventEmitter<LibraryEvents> {
     const left = ids?.toReversed();
     for (this.start(); ; await once(this, 'change')) {
       while (left?.length && !this.catalogue.isPending(left.at(-1)!)) left.pop();
-      if ((left?.length ?? this.catalogue.tallies().pending) === 0) return;
+      if (left ? left.length === 0 : !this.catalogue.hasPending()) return;
       const { stall } = this.#parts.pipeline;
       if (stall) throw new LibraryError(`${stall} Unfinished work is still pending.`);
     }

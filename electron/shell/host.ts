@@ -17,7 +17,7 @@ export class Host extends EventEmitter<{ switched: [] }> {
   #library: Library | undefined;
   #stopFeed: (() => void) | undefined;
   #failure = { folder: '', problem: '' };
-  #generation = 0;
+
   #workers: number;
 
   constructor(workers: number | undefined) {
@@ -41,10 +41,10 @@ export class Host extends EventEmitter<{ switched: [] }> {
   }
 
   state(): LibraryState {
-    const known = { generation: this.#generation, recent: readPreferences().recentLibraries ?? [] };
+    const recent = readPreferences().recentLibraries ?? [];
     return this.#library
-      ? { ...known, open: true, folder: this.#library.folder }
-      : { ...known, open: false, ...this.#failure };
+      ? { recent, open: true, folder: this.#library.folder }
+      : { recent, open: false, ...this.#failure };
   }
 
   /** If it cannot be opened, the library in use stays open and this throws. With none in use, the window says why. */
@@ -59,7 +59,7 @@ export class Host extends EventEmitter<{ switched: [] }> {
       if (this.#library) throw error;
       this.#failure = { folder: location.folder, problem: messageOf(error) };
     }
-    this.#generation++;
+
     this.emit('switched');
     if (app.isReady()) tellWindow({ type: 'libraryChanged' });
   }

@@ -1,3 +1,4 @@
+import { LONGEST_SIDE } from '../../shared/planner.ts';
 import type { OpenedImage } from './raster.ts';
 
 export class AllowanceExceeded extends Error {
@@ -9,7 +10,6 @@ export class AllowanceExceeded extends Error {
   }
 }
 
-const WEBP_LONGEST_SIDE = 16383;
 /** What the lossless WebP encoder holds. PNG, which takes over past WebP's limit, streams. */
 const WEBP_BYTES_PER_PIXEL = 20;
 
@@ -24,7 +24,7 @@ export class Allowance {
 
   /** Call between reading a header and decoding. */
   claim({ width, height, frames, bytesPerPixel }: OpenedImage, fileSize: number): void {
-    const encoder = Math.max(width, height) > WEBP_LONGEST_SIDE ? 0 : WEBP_BYTES_PER_PIXEL;
+    const encoder = Math.max(width, height) > LONGEST_SIDE.webp ? 0 : WEBP_BYTES_PER_PIXEL;
     this.#claimed += fileSize + width * height * frames * (3 * bytesPerPixel + encoder);
     if (this.#claimed > this.#bytes) throw new AllowanceExceeded(this.#claimed);
   }

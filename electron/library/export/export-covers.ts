@@ -4,8 +4,8 @@ import type { CoverReport, Framing, Point, StoreId } from '../../../shared/cover
 import { MiB, sum } from '../../../shared/numbers.ts';
 import type { Source, TaskInput } from '../../../shared/tasks.ts';
 import { explainFileFault, LibraryError } from '../faults.ts';
-import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
-import { WorkerPool, type PoolOptions } from '../pipeline/worker-pool.ts';
+import { assertReadable } from '../ingest/read-source.ts';
+import { WorkerPool } from '../pipeline/worker-pool.ts';
 import { ExportFolder, outgoing } from './export-folder.ts';
 
 /** Enough for 4K key art, portrait art and a logo. */
@@ -49,8 +49,7 @@ export interface LooseCoverOrder {
 async function looseSource(path: string): Promise<Source | string> {
   try {
     const stats = await stat(path);
-    if (!stats.isFile()) return `${path}: Not a file.`;
-    if (stats.size > MAX_FILE_BYTES) return `${path}: The file is larger than the limit of 2 GiB.`;
+    assertReadable(stats);
     return { name: basename(path), content: { path, size: stats.size, sha256: '' } };
   } catch (error) {
     return `${path}: ${explainFileFault(error)}`;
@@ -58,11 +57,7 @@ async function looseSource(path: string): Promise<Source | string> {
 }
 
 /** Covers straight from files, with no library. */
-export async function exportLooseCovers(
-  order: LooseCoverOrder,
-  target: string,
-  options: PoolOptions,
-): Promise<CoverReport> {
+export async function exportLooseCovers(order: LooseCoverOrder, target: string): Promise<CoverReport> {
   const framing: Framing = { focus: {}, slots: {} };
   const art = new Map<number, Source | string>();
   for (const part of ['keyArt', 'portraitArt', 'logo'] as const) {
@@ -70,7 +65,7 @@ export async function exportLooseCovers(
     if (path !== undefined) art.set((framing[part] = art.size + 1), await looseSource(path));
   }
   if (order.focus) framing.focus[framing.keyArt!] = order.focus;
-  const pool = new WorkerPool(options);
+  const pool = new WorkerPool({});
   const title = parse(order.keyArt).name;
   return exportCovers(pool, { title, framing, art, stores: order.stores, sheet: order.sheet }, target).finally(() =>
     pool.close(),

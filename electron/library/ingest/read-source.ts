@@ -22,6 +22,11 @@ export function signatureOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size}:${mtimeMs}:${ctimeMs}`;
 }
 
+export function assertReadable(stats: Stats): void {
+  if (!stats.isFile()) throw new SourceError('Not a file.');
+  if (stats.size > MAX_FILE_BYTES) throw new SourceError('The file is larger than the limit of 2 GiB.');
+}
+
 function asSourceError(error: unknown): never {
   throw new SourceError(explainFileFault(error));
 }
@@ -62,10 +67,10 @@ export async function readSource(
   signal?: AbortSignal,
 ): Promise<{ content: Content; signature: string }> {
   let before = stats ?? (await stat(path).catch(asSourceError));
-  if (!before.isFile()) throw new SourceError('Not a file.');
+
   for (let tries = 0; tries < TRIES; tries++) {
     if (signal?.aborted) throw new SourceError('The import was cancelled.');
-    if (before.size > MAX_FILE_BYTES) throw new SourceError('The file is larger than the limit of 2 GiB.');
+    assertReadable(before);
     const age = Date.now() - before.mtimeMs;
     // A file that has moved once gets a full pause, whatever its clock says.
     if (tries > 0 || Math.abs(age) < QUIET_MS) await setTimeout(tries > 0 ? QUIET_MS : QUIET_MS - age);

@@ -1,5 +1,5 @@
 import type { AssetQuery } from '../../../shared/model.ts';
-import type { Connection } from './connection.ts';
+import { LIST, type Connection } from './connection.ts';
 import { fold } from './names.ts';
 
 type Clause = [sql: string, ...values: unknown[]];
@@ -46,7 +46,7 @@ export function filterFor(
   if (role) clauses.push([`${aside}role = ?`, role]);
   if (cause) clauses.push(['error_code = ?', cause]);
   if (folder) clauses.push(inFolder(isSmallFolder ? 'folder' : '+folder', folder));
-  if (matches) clauses.push(['id IN (SELECT value FROM json_each(?))', JSON.stringify(matches)]);
+  if (matches) clauses.push([`id IN ${LIST}`, JSON.stringify(matches)]);
   for (const term of terms) clauses.push(['instr(search_name, ?)', term]);
   return { where: clauses.map(([sql]) => sql).join(' AND '), values: clauses.flatMap(([, ...values]) => values) };
 }
