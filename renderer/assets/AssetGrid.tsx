@@ -39,7 +39,9 @@ export function AssetGrid({ query, firstPage }: { query: AssetQuery; firstPage: 
     overscan: 2,
   });
   useLayoutEffect(() => virtualizer.measure(), [virtualizer, rowHeight]);
-  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [query]);
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo(0, 0);
+  }, [query]);
   const rows = virtualizer.getVirtualItems();
   const [first, end] = [(rows[0]?.index ?? 0) * columns, Math.min(total, ((rows.at(-1)?.index ?? 0) + 1) * columns)];
 
