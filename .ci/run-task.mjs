@@ -46,6 +46,17 @@ function needDependencies() {
   writeFileSync(stamp, lock);
 }
 
+/** Where it cannot, returns the command for the user to run. */
+function installPackages(names) {
+  const install = `apt-get update -qq && apt-get install -qqy ${names.join(' ')}`;
+  if (isLinux && isRoot) {
+    say(`Installing ${names.join(', ')}.`);
+    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+    if (spawnSync(install, { shell: true, stdio: 'inherit', env }).status === 0) return null;
+  }
+  return `sudo sh -c '${install}'`;
+}
+
 function needSystemPackages(wantsVirtualDisplay) {
   const libraries = quietly('/sbin/ldconfig', '-p').stdout ?? '';
   const alsa = quietly('apt-cache', 'show', 'libasound2t64').status === 0 ? 'libasound2t64' : 'libasound2';
@@ -57,11 +68,17 @@ function needSystemPackages(wantsVirtualDisplay) {
   };
   const missing = Object.entries(providers).flatMap(([file, name]) => (libraries.includes(file) ? [] : [name]));
   if (wantsVirtualDisplay && quietly('xvfb-run', '--help').error) missing.push('xvfb', 'xauth');
-  if (missing.length === 0) return;
-  const install = `apt-get update -qq && apt-get install -qqy ${missing.join(' ')}`;
-  if (!isRoot) stop(`Electron needs system packages. Run this, then try again:\n  sudo sh -c '${install}'`);
-  say(`Installing ${missing.join(', ')}.`);
-  run([install], { shell: true, env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  const command = missing.length > 0 && installPackages(missing);
+  if (command) stop(`Electron needs system packages. Run this, then try again:\n  ${command}`);
+}
+
+function needChromium() {
+  if (process.env.ARTKILN_CHROMIUM || !quietly('chromium', '--version').error) return;
+  const command = installPackages(['chromium']);
+  if (!command) return;
+  const advice = `Set ARTKILN_CHROMIUM to a Chromium or Chrome, or on Debian run:\n  ${command}`;
+  if (process.env.CI) stop(`The window's tests need Chromium. ${advice}`);
+  say(`The window's tests in Chromium will be skipped. ${advice}`);
 }
 
 // Where Electron's own download is out of reach, conda-forge's pgAdmin carries a stock Electron 41.
@@ -96,7 +113,7 @@ function needElectron() {
     .filter(Boolean)
     .join(' ');
   if (isHeadless) say('There is no display: using a virtual one.');
-  return isHeadless ? ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24'] : [];
+  return isHeadless ? ['xvfb-run', '-a', '-s', '-screen 0 3200x2000x24'] : [];
 }
 
 const [task, ...args] = process.argv.slice(2);
@@ -104,15 +121,17 @@ const build = () => run(tool('vite/bin/vite.js', 'build', '--logLevel', 'warn'))
 // Paths among the arguments are relative to where the user typed the command.
 const asTyped = { cwd: process.env.INIT_CWD ?? root };
 const script = (path) => (display) => run([...display, 'node', join(root, path), ...args], asTyped);
-const playwright = (project) => tool('@playwright/test/cli.js', 'test', '--config', 'test/e2e', '--project', project);
+const playwright = (...projects) =>
+  tool('@playwright/test/cli.js', 'test', '--config', 'test/e2e', '--project', ...projects);
 const windowTasks = {
   start(display) {
     const flags = process.env.ARTKILN_ELECTRON_FLAGS.split(' ').filter(Boolean);
     run([...display, ...tool('electron/cli.js', root, ...flags, ...args)], asTyped);
   },
   test(display) {
+    needChromium();
     run(tool('vitest/vitest.mjs', 'run'));
-    run([...display, ...playwright('app')]);
+    run([...display, ...playwright('electron', 'chromium')]);
   },
   dev: script('.ci/dev.mjs'),
   package() {

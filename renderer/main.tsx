@@ -3,14 +3,23 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App.tsx';
-import { queryClient } from './app/api.ts';
-import { listenToApp } from './app/events.ts';
+import { listenToApp, logFailure } from './app/events.ts';
+import { followTheme } from './app/theme.ts';
+import { queryClient } from './ipc/api.ts';
+import { Pane } from './ui/Pane.tsx';
+import { pressButtonsOnce } from './ui/single-press.ts';
 
 listenToApp();
-createRoot(document.getElementById('root')!).render(
+followTheme();
+pressButtonsOnce();
+createRoot(document.getElementById('root')!, {
+  onCaughtError: (error, { componentStack }) => logFailure(error, componentStack),
+}).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <App />
+      <Pane name="Artkiln">
+        <App />
+      </Pane>
     </QueryClientProvider>
   </StrictMode>,
 );

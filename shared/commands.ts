@@ -12,6 +12,8 @@ export const commands = {
   find: { label: 'Find', keys: 'CmdOrCtrl+F' },
   showAssets: { label: 'Assets', keys: 'CmdOrCtrl+1' },
   showCovers: { label: 'Covers', keys: 'CmdOrCtrl+2' },
+  switchTheme: { label: 'Switch Between Dark and Light' },
+  notices: { label: 'Notices…' },
   togglePause: { label: 'Pause or Resume', keys: 'CmdOrCtrl+P' },
   retryAll: { label: 'Retry All Errors', keys: 'CmdOrCtrl+R' },
   recipes: { label: 'Recipes…', keys: 'CmdOrCtrl+,' },

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import type { CommandId } from './commands.ts';
-import { gameSchema, storeIds, type CoverReport, type Game, type Point } from './covers/model.ts';
-import { causes, type ErrorCode } from './errors.ts';
+import { gameSchema, storeIds, type CoverReport, type Game } from './covers/model.ts';
+import { causes, type AssetFailure, type ErrorCode } from './errors.ts';
+import { comparisonSchema, sha256Schema } from './media.ts';
 import {
   sortOrders,
   statuses,
@@ -10,13 +11,20 @@ import {
   type Asset,
   type AssetDetail,
   type ExportSummary,
+  type Fidelity,
   type FolderCount,
   type ImportSummary,
+  type ListPlace,
+  type RecipeImpact,
   type StorageReport,
+  type Totals,
   type VerifyReport,
 } from './model.ts';
 import { recipeSchema, type Recipes } from './recipe.ts';
-import { roles } from './roles.ts';
+import { roles, type Role } from './roles.ts';
+import type { Inspection } from './tasks.ts';
+
+export const themes = ['system', 'dark', 'light'] as const;
 
 const id = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const ids = v.array(id);
@@ -53,54 +61,62 @@ export const requests = {
   libraryState: returns<LibraryState>()(),
   chooseLibrary: returns()(v.union([v.literal('open'), v.picklist(storageModes)])),
   reopenLibrary: returns()(path),
+  setTheme: returns()(v.picklist(themes)),
+  logError: returns()(v.string()),
   activity: returns<Activity>()(),
   setPaused: returns()(v.boolean()),
 
   assetPage: returns<{ total: number; assets: Asset[] }>()(query, id, v.pipe(id, v.maxValue(500))),
   assetIds: returns<number[]>()(query, id, v.optional(id)),
+  placeInList: returns<ListPlace | null>()(query, id),
+  listedAmong: returns<number[]>()(query, ids),
+  totals: returns<Totals>()(ids),
   assets: returns<Asset[]>()(ids),
   assetDetail: returns<AssetDetail | null>()(id),
   folders: returns<FolderCount[]>()(),
-  causes: returns<{ code: ErrorCode; assets: number }[]>()(),
+  causes: returns<{ code: ErrorCode; assets: number }[]>()(query),
+  inspect: returns<Inspection>()(sha256Schema),
+  fidelity: returns<Fidelity>()(comparisonSchema),
 
   importPaths: returns<ImportSummary | null>()(v.array(path)),
   importChosen: returns<ImportSummary | null>()(v.picklist(['files', 'folder'])),
   importPasted: returns<ImportSummary>()(v.instance(Uint8Array)),
   importSamples: returns<ImportSummary>()(),
+  /** Answers once none of these is pending, with those in error. */
+  settle: returns<AssetFailure[]>()(ids),
   cancelImport: returns()(),
   watchedFolders: returns<{ path: string; isMissing: boolean }[]>()(),
   watchChosen: returns()(),
   unwatch: returns()(path),
 
   hurry: returns()(ids),
-  retry: returns<number>()(v.object({ ids: v.optional(ids), cause: v.optional(cause) })),
-  setRole: returns()(ids, v.nullable(role)),
+  retry: returns<number[]>()(v.union([ids, query])),
+  /** Returns what the changed ones were set to before. */
+  setRole: returns<{ ids: number[]; role: Role | null }[]>()(ids, v.nullable(role)),
   setTrashed: returns()(ids, v.boolean()),
   restoreRevision: returns()(id, v.string()),
   replaceSource: returns()(id),
   recipes: returns<Recipes>()(),
-  recipeImpact: returns<number>()(role, recipeSchema),
+  recipeImpact: returns<RecipeImpact>()(role, recipeSchema),
   setRecipe: returns()(role, recipeSchema),
 
   exportAssets: returns<ExportSummary | null>()(v.union([ids, query]), v.boolean()),
   /** An asset, and one of its variants or null for the original. */
   dragOut: returns()(id, v.nullable(id)),
   reveal: returns()(id, v.nullable(id)),
-  showLastExport: returns()(),
+  showExport: returns()(path),
 
   storageReport: returns<StorageReport>()(),
   cleanUp: returns<number>()(),
-  emptyTrash: returns<number>()(),
+  emptyTrash: returns<number>()(ids),
   pruneRevisions: returns<number>()(),
   verify: returns<VerifyReport>()(v.boolean()),
   backUp: returns<{ folder: string; damaged: number } | null>()(),
 
   games: returns<Game[]>()(),
-  /** Id 0 makes a new game. Returns the id. */
-  saveGame: returns<number>()(gameSchema),
+  saveGame: returns()(gameSchema),
   deleteGame: returns()(id),
   gamesUsing: returns<string[]>()(ids),
-  guessFocus: returns<Point>()(id),
   exportCovers: returns<CoverReport | null>()(gameSchema, v.array(v.picklist(storeIds))),
 
   /** Null items are separators. Returns the index chosen. */

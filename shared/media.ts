@@ -1,12 +1,29 @@
-import type { Channel } from './model.ts';
+import * as v from 'valibot';
+import { channels } from './model.ts';
+import { roles } from './roles.ts';
 
 export const SCHEME = 'artkiln';
+export const sha256Schema = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 
-/** Pictures are asked for by id, never by path. The hash only keeps a cache from showing stale ones. */
-export function mediaUrl(
-  kind: 'original' | 'variant',
-  { id, sha256 }: { id: number; sha256: string },
-  view: { channel?: Channel; role?: string | null } = {},
-): string {
-  return `${SCHEME}://media/${kind}/${id}/${view.channel ?? 'all'}?${sha256.slice(0, 16)}${view.role ?? ''}`;
+const channel = v.optional(v.picklist(channels));
+const role = v.picklist(roles);
+export const comparisonSchema = v.object({ original: sha256Schema, variant: sha256Schema, role });
+
+/** Pictures are asked for by their bytes' hash, never by path, so one address always shows the same pixels. */
+const pictureSchema = v.variant('kind', [
+  v.object({ kind: v.literal('original'), sha256: sha256Schema, role, channel }),
+  v.object({ kind: v.literal('cover-art'), sha256: sha256Schema }),
+  v.object({ kind: v.literal('variant'), sha256: sha256Schema, channel }),
+  v.object({ kind: v.literal('difference'), ...comparisonSchema.entries }),
+]);
+
+export type PictureRequest = v.InferOutput<typeof pictureSchema>;
+export type Comparison = v.InferOutput<typeof comparisonSchema>;
+
+export function mediaUrl(picture: PictureRequest): string {
+  return `${SCHEME}://media/?${new URLSearchParams(Object.entries(picture).filter(([, value]) => value))}`;
+}
+
+export function parseMediaUrl({ searchParams }: URL): PictureRequest {
+  return v.parse(pictureSchema, Object.fromEntries(searchParams));
 }

@@ -44,6 +44,8 @@ export interface Variant extends Size {
 export interface Asset {
   id: number;
   name: string;
+  /** Its place in the folder tree. */
+  folder: string;
   status: Status;
   running: boolean;
   trashed: boolean;
@@ -51,8 +53,35 @@ export interface Asset {
   facts: ImageFacts | null;
   sha256: string;
   bytes: number;
+  /** Of the variants in use. */
+  variantBytes: number;
   error: Failure | null;
-  thumbnail: Pick<Variant, 'id' | 'sha256'> | null;
+  thumbnail: Pick<Variant, 'sha256'> | null;
+}
+
+export type Totals = Record<Status | 'bytes' | 'variantBytes', number>;
+
+/** Where an asset stands in a list or, if it has left, where it stood. */
+export interface ListPlace {
+  index: number;
+  isListed: boolean;
+}
+
+/** How far a variant is from its original, brought to the same size. */
+export interface Fidelity {
+  /** In dB. Null where they are identical. */
+  psnr: number | null;
+  /** Of 255. */
+  largestError: number;
+  /** In degrees, for a normal map. */
+  meanAngle: number | null;
+}
+
+/** What a change of recipe touches. */
+export interface RecipeImpact {
+  rebuilds: number;
+  /** Pending assets whose role is not known yet. */
+  undecided: number;
 }
 
 export interface Revision {
@@ -117,15 +146,17 @@ export interface PathProblem {
   reason: string;
 }
 
-export interface ImportSummary {
-  added: number;
-  updated: number;
-  unchanged: number;
+/** `inTrash` is a watched save of an asset that stays in the trash. */
+export type ImportOutcome = 'added' | 'updated' | 'inTrash' | 'unchanged';
+
+export interface ImportSummary extends Record<ImportOutcome, number> {
   skipped: PathProblem[];
   failed: PathProblem[];
   cancelled: boolean;
   /** Of every file that is now in the library, in the order found. */
   ids: number[];
+  /** One for each of `ids`. */
+  outcomes: ImportOutcome[];
 }
 
 export interface ExportSummary {

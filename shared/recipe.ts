@@ -54,9 +54,22 @@ export function recipeWord(word: string): string | number {
   return /^\d+(px)?$/i.test(word) ? parseInt(word) : word.toLowerCase();
 }
 
-export function recipeWords(text: string): (string | number)[] {
-  return text
-    .split(/[\s,;]+/)
-    .filter(Boolean)
-    .map(recipeWord);
+/** "1,200" and "16,384" could each be one width or two, where "1,024" and "1200,800" can only be what they seem. */
+const AMBIGUOUS_THOUSANDS = /(?<!\d)(\d[, ][1-9]\d\d|16[, ]384|32[, ]768)(?!\d)/;
+
+/** Reads a typed list of widths, or says why it cannot. */
+export function parseWidths(text: string): { widths: (string | number)[] } | { problem: string } {
+  const plain = text.replace(/(?<!\d)(\d\d?)[,.\s'](?=0\d\d(?!\d))/g, '$1');
+  const [unclear] = AMBIGUOUS_THOUSANDS.exec(plain) ?? [];
+  if (!unclear)
+    return {
+      widths: plain
+        .split(/[\s,;]+/)
+        .filter(Boolean)
+        .map(recipeWord),
+    };
+  const [left, right] = unclear.split(/\D/);
+  return {
+    problem: `"${unclear}" could be one width or two. Write ${left}${right} for one, or ${right},${left} for two.`,
+  };
 }

@@ -1,6 +1,6 @@
 import type { CoverFile, Framing, Point, StoreId } from './covers/model.ts';
 import type { Failure } from './errors.ts';
-import type { Analysis, Channel } from './model.ts';
+import type { Analysis, Channel, Fidelity, ImageFacts } from './model.ts';
 import type { VariantSpec } from './planner.ts';
 import type { Recipes } from './recipe.ts';
 import type { Role } from './roles.ts';
@@ -21,17 +21,32 @@ export interface Derived {
   failure?: Failure;
 }
 
+/** In a format that a browser shows. */
+export interface Picture {
+  bytes: Uint8Array;
+  format: string;
+}
+
+/** An original as a picture, read now rather than when its turn comes. */
+export interface Inspection {
+  facts: ImageFacts;
+  /** A first guess at its subject. */
+  focus: Point;
+}
+
 /** All that a worker can do. Every input and output is plain data. */
 interface Tasks {
   derive(input: { source: Source; role: Role | null; recipes: Recipes; have: string[]; scratch: string }): Derived;
-  preview(input: { source: Source; role: Role; channel?: Channel; longestSide: number }): Uint8Array;
-  focus(input: { source: Source }): Point;
+  preview(input: { source: Source; role: Role; channel?: Channel; isStill?: boolean }): Picture;
+  difference(input: { original: Source; variant: Source; role: Role }): Fidelity & { picture: Picture };
+  inspect(input: { source: Source }): Inspection;
   covers(input: {
     title: string;
     framing: Framing;
     art: Map<number, Source | string>;
     stores: StoreId[];
-    sheet: boolean;
+    /** With the covers that the sheet is to show beside those made now, by slot. */
+    sheet: { otherCovers: Record<string, Uint8Array> } | null;
   }): {
     covers: (CoverFile & { bytes?: Uint8Array })[];
     sheet?: Uint8Array;

@@ -1,4 +1,5 @@
-import type { Damage, ExportSummary, ImportSummary, Size } from './model.ts';
+import type { AssetFailure } from './errors.ts';
+import type { Damage, ExportSummary, ImportOutcome, ImportSummary, RecipeImpact, Size } from './model.ts';
 
 /** Sentences that the window and the command line both say. */
 
@@ -28,15 +29,34 @@ function tally(parts: Record<string, number>, otherwise: string): string {
   return said.join(', ') || otherwise;
 }
 
-export function describeImport({ added, updated, unchanged, skipped, failed, cancelled }: ImportSummary): string {
+/** A few names, and how many more there are. */
+export function someNames(paths: string[], most = 3): string {
+  const more = paths.length > most ? ` and ${formatCount(paths.length - most)} more` : '';
+  return paths.slice(0, most).map(baseName).join(', ') + more;
+}
+
+/** A file that was stored but ended in error counts as failed, and as nothing else. */
+export function describeImport(summary: ImportSummary, errors: AssetFailure[] = []): string {
+  const { ids, outcomes, skipped, failed, cancelled } = summary;
+  const failedIds = new Set(errors.map(({ id }) => id));
+  const count = (outcome: ImportOutcome): number =>
+    ids.filter((id, index) => outcomes[index] === outcome && !failedIds.has(id)).length;
   const parts = {
-    added,
-    updated,
-    'already in the library': unchanged,
+    added: count('added'),
+    updated: count('updated'),
+    'saved again but still in the trash': count('inTrash'),
+    'already in the library': count('unchanged'),
     skipped: skipped.length,
-    'not imported': failed.length,
+    [`failed (${someNames(errors.map(({ name }) => name))})`]: errors.length,
+    [`not imported (${someNames(failed.map(({ path }) => path))})`]: failed.length,
   };
   return `${cancelled ? 'Import cancelled: ' : ''}${tally(parts, cancelled ? 'nothing stored' : 'No images found')}`;
+}
+
+export function describeImpact({ rebuilds, undecided }: RecipeImpact): string {
+  const more =
+    undecided > 0 ? `, and any of the ${counted(undecided, 'pending asset')} not read yet that it suits` : '';
+  return counted(rebuilds, 'asset') + more;
 }
 
 export function describeExport({ written, unchanged, notDone, failed }: ExportSummary): string {

@@ -30,6 +30,15 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -qqy xvfb xauth libgtk-3-0t64 libnss3 libasound2t64 libgbm1
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Name the runner's Chrome for the window's tests
+        shell: bash
+        run: |
+          case "$RUNNER_OS" in
+            Linux) chrome=/usr/bin/google-chrome ;;
+            macOS) chrome='/Applications/Google Chrome.app/Contents/MacOS/Google Chrome' ;;
+            *) chrome='C:/Program Files/Google/Chrome/Application/chrome.exe' ;;
+          esac
+          echo "ARTKILN_CHROMIUM=$chrome" >> "$GITHUB_ENV"
       - run: npm run check
       - run: npm test
       - if: runner.os == 'Linux'

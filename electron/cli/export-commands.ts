@@ -5,7 +5,7 @@ import { pointSchema, storeIds, type Point, type StoreId } from '../../shared/co
 import { describeExport, formatSize } from '../../shared/words.ts';
 import { exportLooseCovers } from '../library/library.ts';
 import { conclude, inLibrary, UsageError } from './context.ts';
-import { sayProblems } from './output.ts';
+import { say, sayProblems } from './output.ts';
 
 interface CoverOptions {
   store: StoreId | 'all';
@@ -67,10 +67,12 @@ export function addExportCommands(program: Command): void {
             note ? { path: `${owner} ${slot}`, reason: file ? note : `Not made. ${note}` } : [],
           ),
         );
+        sayProblems(report.problems);
+        for (const file of report.removed) say(`Removed ${file}, which can no longer be made.`);
         conclude(command, {
           json: report,
           lines: report.covers.flatMap(({ file, size }) => (file ? `${formatSize(size).padEnd(10)} ${file}` : [])),
-          failed: report.covers.some(({ file, required }) => required && !file),
+          failed: report.problems.length > 0 || report.covers.some(({ file, required }) => required && !file),
         });
       },
     );

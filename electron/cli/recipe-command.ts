@@ -1,4 +1,4 @@
-import { Argument, Option, type Command } from 'commander';
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import * as v from 'valibot';
 import {
   defaultRecipes,
@@ -6,15 +6,21 @@ import {
   outputFormats,
   recipeSchema,
   recipeWord,
-  recipeWords,
+  parseWidths,
   type Recipe,
 } from '../../shared/recipe.ts';
 import { roles, type Role } from '../../shared/roles.ts';
-import { counted } from '../../shared/words.ts';
+import { describeImpact } from '../../shared/words.ts';
 import { inLibrary, UsageError } from './context.ts';
 import { work } from './work-commands.ts';
 
 type RecipeOptions = Partial<Record<keyof Recipe, unknown>> & { reset?: boolean; dryRun?: boolean; wait: boolean };
+
+function widthsArgument(text: string): (string | number)[] {
+  const parsed = parseWidths(text);
+  if ('problem' in parsed) throw new InvalidArgumentError(parsed.problem);
+  return parsed.widths;
+}
 
 function describe(role: Role, { widths, format, quality, effort }: Recipe): string {
   return `${role.padEnd(6)}  --widths ${widths.join()} --format ${format} --quality ${quality} --effort ${effort}`;
@@ -28,7 +34,7 @@ export function addRecipeCommand(program: Command): void {
     .option(
       '--widths <list>',
       'pixels, "original" or "ladder" (the powers of two), such as original,1024,512',
-      recipeWords,
+      widthsArgument,
     )
     .addOption(new Option('--format <format>', 'the file format').choices(outputFormats))
     .option('--quality <quality>', '1 to 100, or "lossless"', recipeWord)
@@ -49,14 +55,14 @@ export function addRecipeCommand(program: Command): void {
         const parsed = v.safeParse(recipeSchema, { ...(reset ? defaultRecipes : recipes)[role], ...changes });
         if (!parsed.success) throw new UsageError(parsed.issues[0].message);
         const recipe = parsed.output;
-        const rebuilds = library.edits.recipeImpact(role, recipe);
+        const impact = library.edits.recipeImpact(role, recipe);
         const result = {
-          json: { recipe, rebuilds },
-          lines: [describe(role, recipe), `${dryRun ? 'Would rebuild' : 'Rebuilds'} ${counted(rebuilds, 'asset')}`],
+          json: { recipe, ...impact },
+          lines: [describe(role, recipe), `${dryRun ? 'Would rebuild' : 'Rebuilds'} ${describeImpact(impact)}`],
         };
         if (dryRun) return result;
-        const owed = library.edits.setRecipe(role, recipe);
-        return { ...result, failed: wait && (await work(library, owed)).failed };
+        library.edits.setRecipe(role, recipe);
+        return { ...result, failed: wait && (await work(library)).failed };
       }),
     );
 }

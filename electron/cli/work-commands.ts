@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
-import { causes, type ErrorCode } from '../../shared/errors.ts';
+import { causes, type AssetFailure, type ErrorCode } from '../../shared/errors.ts';
+import { withoutUnchanged } from '../../shared/imports.ts';
 import { storageModes, type ImportSummary } from '../../shared/model.ts';
 import { roles, type Role } from '../../shared/roles.ts';
 import { describeImport, formatCount } from '../../shared/words.ts';
@@ -12,14 +13,14 @@ import { withProgress } from './progress.ts';
 const storageOption = (): Option =>
   new Option('--storage <mode>', 'where a new library keeps bytes (default: fs)').choices(storageModes);
 
-function sayErrors(library: Library, ids: number[]): { id: number; name: string }[] {
-  const errors = library.catalogue.errorsAmong(ids).map(({ id, name, error }) => ({ id, name, ...error! }));
+function sayErrors(library: Library, ids: number[]): AssetFailure[] {
+  const errors = library.catalogue.errorsAmong(ids);
   sayProblems(errors.map(({ name, message }) => ({ path: name, reason: message })));
   return errors;
 }
 
 /** Works until these assets, or all, are done or error. Only errors among what it handled count against it. */
-export async function work(library: Library, ids?: number[]): Promise<Result & { json: object }> {
+export async function work(library: Library, ids?: number[]): Promise<Result & { json: { errors: AssetFailure[] } }> {
   // Over a long run V8 would double its nursery again and again, to no use: little here outlives a job.
   setFlagsFromString('--semi-space-growth-factor=1');
   const handled = ids ?? library.catalogue.ids({ shelf: 'pending' });
@@ -28,16 +29,16 @@ export async function work(library: Library, ids?: number[]): Promise<Result & {
   const errors = sayErrors(library, handled);
   const { pending, done, error } = library.counts();
   const lines = [`Library: ${formatCount(done)} done, ${formatCount(error)} error, ${formatCount(pending)} pending`];
-  return { json: { pending, done, error, errors }, lines, failed: errors.length > 0 };
+  const json = { pending, done, error, errors };
+  return { json, lines, failed: errors.length > 0 };
 }
 
-function importResult(summary: ImportSummary): Result & { json: object } {
-  sayProblems(summary.failed);
-  const { cancelled: _cancelled, ...json } = summary;
+function importResult(summary: ImportSummary, errors?: AssetFailure[]): Result & { json: object } {
+  const { cancelled: _cancelled, outcomes: _outcomes, ...json } = summary;
   const reasons = [...Map.groupBy(summary.skipped, ({ reason }) => reason)].map(
     ([reason, all]) => `  skipped ${formatCount(all.length)}: ${reason}`,
   );
-  return { json, lines: [describeImport(summary), ...reasons], failed: summary.failed.length > 0 };
+  return { json, lines: [describeImport(summary, errors), ...reasons], failed: summary.failed.length > 0 };
 }
 
 export function addWorkCommands(program: Command): void {
@@ -52,12 +53,13 @@ export function addWorkCommands(program: Command): void {
       inLibrary(command, async (library) => {
         if (wait) library.start();
         const summary = await withProgress(library, () => library.importer.run(paths, { role }));
-        const stored = importResult(summary);
-        if (!wait) return stored;
+        sayProblems(summary.failed);
+        if (!wait) return importResult(summary);
         const worked = await work(library, summary.ids).catch((error: unknown) => {
-          conclude(command, stored);
+          conclude(command, importResult(summary));
           throw error;
         });
+        const stored = importResult(summary, worked.json.errors);
         return {
           json: { ...stored.json, ...worked.json },
           lines: [...stored.lines, ...worked.lines],
@@ -80,7 +82,7 @@ export function addWorkCommands(program: Command): void {
       inLibrary(command, (library) => {
         const unknown = ids.find((id) => library.catalogue.byIds([id]).length === 0);
         if (unknown) throw new UsageError(`There is no asset ${unknown}.`);
-        library.edits.retry({ ids: ids.length > 0 ? ids : undefined, cause });
+        library.edits.retry(ids.length > 0 ? library.catalogue.listedAmong({ cause }, ids) : { cause });
         return work(library);
       }),
     );
@@ -99,9 +101,11 @@ export function addWorkCommands(program: Command): void {
           if (now !== stall) say((stall = now) ?? 'Work has resumed.');
         });
         library.on('failed', (id) => sayErrors(library, [id]));
-        library.on('watchedImport', (summary) => {
-          if (summary.added + summary.updated + summary.failed.length === 0) return;
-          print(importResult(summary), !!command.optsWithGlobals<GlobalOptions>().json);
+        library.on('watchedImport', async (summary) => {
+          const { ids } = withoutUnchanged(summary);
+          if (ids.length + summary.failed.length === 0) return;
+          sayProblems(summary.failed);
+          print(importResult(summary, await library.settle(ids)), !!command.optsWithGlobals<GlobalOptions>().json);
         });
         library.start();
         const following = library.watching

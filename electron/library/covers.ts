@@ -1,11 +1,8 @@
-import { join } from 'node:path';
 import { artProblem } from '../../shared/covers/art.ts';
-import { artUsedBy, type CoverReport, type Game, type Point, type StoreId } from '../../shared/covers/model.ts';
+import { artUsedBy, type CoverReport, type Game, type StoreId } from '../../shared/covers/model.ts';
 import type { Source } from '../../shared/tasks.ts';
-import { exportCovers } from './export/export-covers.ts';
-import { LibraryError } from './faults.ts';
+import { exportCovers, folderForGame } from './outputs/export-covers.ts';
 import type { Parts } from './parts.ts';
-import { portableSegment } from './store/names.ts';
 
 /** Covers made from the library's own originals. */
 export class Covers {
@@ -29,22 +26,15 @@ export class Covers {
     const idOf = (ending: string): number | undefined =>
       catalogue.byIds(sampleIds).find(({ name }) => name.endsWith(ending))?.id;
     const framing = { keyArt: idOf('_key_art.png'), logo: idOf('_logo.png'), focus: {}, slots: {} };
-    if (games.all().length === 0) games.save({ id: 0, title: 'Ember', framing });
+    if (games.all().length === 0) games.save({ id: Date.now(), title: 'Ember', framing });
   }
 
-  guessFocus(assetId: number): Promise<Point> {
-    return this.#withArt([assetId], async (art) => {
-      const source = art.get(assetId)!;
-      if (typeof source === 'string') throw new LibraryError(source);
-      return this.#parts.pool.run('focus', { source }, { fileSize: source.content.size, urgent: true });
-    });
-  }
-
-  /** Into a folder named for the game, so that one game's covers never replace another's. */
-  export({ title, framing }: Omit<Game, 'id'>, stores: StoreId[], parent: string): Promise<CoverReport> {
-    const folder = join(parent, portableSegment(title.trim() || 'Untitled game'));
+  /** Into the game's own folder, so that one game's covers never replace another's. */
+  async export({ id, title, framing }: Game, stores: StoreId[], parent: string): Promise<CoverReport> {
+    const owner = `${this.#parts.store.settings.libraryId()}/${id}`;
+    const folder = await folderForGame(parent, title, owner);
     return this.#withArt(artUsedBy(framing), (art) =>
-      exportCovers(this.#parts.pool, { title, framing, art, stores, sheet: true }, folder),
+      exportCovers(this.#parts.pool, { title, framing, art, stores, sheet: true, owner }, folder),
     );
   }
 

@@ -1,6 +1,5 @@
 import { basename, resolve } from 'node:path';
-import type { ErrorCode } from '../../shared/errors.ts';
-import type { ImageFacts } from '../../shared/model.ts';
+import type { AssetQuery, ImageFacts, RecipeImpact } from '../../shared/model.ts';
 import { sum } from '../../shared/numbers.ts';
 import { planVariants, specsOf } from '../../shared/planner.ts';
 import type { Recipe } from '../../shared/recipe.ts';
@@ -21,13 +20,23 @@ export class Edits {
     return ids;
   }
 
-  /** Puts those that are pending ahead of the backlog. */
+  /** Puts those that are pending ahead of the backlog. They were woken already, so this drops nothing. */
   hurry(ids: number[]): void {
-    this.#woken(ids.filter((id) => this.#parts.store.catalogue.isPending(id)));
+    this.#parts.pipeline.dispatcher.favour(ids.filter((id) => this.#parts.store.catalogue.isPending(id)));
   }
 
-  retry(filter: { ids?: number[]; cause?: ErrorCode } = {}): number[] {
-    return this.#woken(this.#parts.store.assets.retry(filter));
+  /** The errors among some assets, or in a list. */
+  retry(scope: number[] | AssetQuery = {}): number[] {
+    const { db, assets, catalogue } = this.#parts.store;
+    const errors = (): number[] =>
+      Array.isArray(scope)
+        ? catalogue.listedAmong({ shelf: 'error' }, scope)
+        : catalogue.ids({ ...scope, shelf: 'error' });
+    return this.#woken(db.write(() => assets.owe(errors())));
+  }
+
+  overridesOf(ids: number[]): { ids: number[]; role: Role | null }[] {
+    return this.#parts.store.assets.overridesOf(ids);
   }
 
   setRole(ids: number[], role: Role | null): number[] {
@@ -65,8 +74,9 @@ export class Edits {
   }
 
   /** How many assets `setRecipe` would rebuild. */
-  recipeImpact(role: Role, recipe: Recipe): number {
-    return sum(this.#affectedBy(role, recipe).map(({ visible }) => visible));
+  recipeImpact(role: Role, recipe: Recipe): RecipeImpact {
+    const rebuilds = sum(this.#affectedBy(role, recipe).map(({ visible }) => visible));
+    return { rebuilds, undecided: this.#parts.store.assets.countUndecided(role) };
   }
 
   setRecipe(role: Role, recipe: Recipe): number[] {

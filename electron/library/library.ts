@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { realpathSync } from 'node:fs';
+import type { AssetFailure } from '../../shared/errors.ts';
 import type { Activity, Counts, ExportSummary, ImportSummary, StorageMode } from '../../shared/model.ts';
 import type { Recipes } from '../../shared/recipe.ts';
 import { Vault } from './blobs/vault.ts';
@@ -21,8 +22,8 @@ import type { Games } from './store/games.ts';
 import { openStore } from './store/store.ts';
 import { Upkeep } from './upkeep/upkeep.ts';
 
-export { exportLooseCovers } from './export/export-covers.ts';
-export { hashOfFile } from './export/export-folder.ts';
+export { exportLooseCovers } from './outputs/export-covers.ts';
+export { hashOfFile } from './files.ts';
 export { explainStorageFault, isDamagedDatabase } from './faults.ts';
 export { locateLibrary, rememberLibrary, type Location } from './location.ts';
 export { defaultWorkerCount } from './pipeline/worker-pool.ts';
@@ -76,6 +77,8 @@ export class Library extends EventEmitter<LibraryEvents> {
     super();
     this.folder = realpathSync.native(options.folder);
     this.isNew = isNew;
+    // Each import that is being followed to its end listens for changes.
+    this.setMaxListeners(0);
     const log = options.log ?? ((): void => {});
     // Later, so that a listener can neither run inside the writer's call nor make it fail.
     const onChange = (): void => queueMicrotask(() => this.#closed ?? this.emit('change'));
@@ -160,13 +163,25 @@ export class Library extends EventEmitter<LibraryEvents> {
   }
 
   /** Starts work, and waits until none of these assets is pending, or none at all. Rejects if work stalls. */
-  async workThrough(ids?: number[]): Promise<void> {
-    const left = ids?.toReversed();
-    for (this.start(); ; await once(this, 'change')) {
-      while (left?.length && !this.catalogue.isPending(left.at(-1)!)) left.pop();
-      if (left ? left.length === 0 : !this.catalogue.hasPending()) return;
+  workThrough(ids?: number[]): Promise<void> {
+    this.start();
+    return this.#untilSettled(ids, () => {
       const { stall } = this.#parts.pipeline;
       if (stall) throw new LibraryError(`${stall} Unfinished work is still pending.`);
+    });
+  }
+
+  /** Waits, through any pause, until none of these assets is pending. Returns those in error. */
+  async settle(ids: number[]): Promise<AssetFailure[]> {
+    await this.#untilSettled(ids);
+    return this.catalogue.errorsAmong(ids);
+  }
+
+  async #untilSettled(ids: number[] | undefined, checkWaiting?: () => void): Promise<void> {
+    for (const left = ids?.toReversed(); ; await once(this, 'change')) {
+      while (left?.length && !this.catalogue.isPending(left.at(-1)!)) left.pop();
+      if (left ? left.length === 0 : !this.catalogue.hasPending()) return;
+      checkWaiting?.();
     }
   }
 

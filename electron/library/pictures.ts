@@ -1,58 +1,47 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { Asset, Channel } from '../../shared/model.ts';
-import { holdsNumbers, type Role } from '../../shared/roles.ts';
-import type { Content } from '../../shared/tasks.ts';
-import type { BlobRef } from './blobs/blob-store.ts';
+import { LONGEST_PREVIEW_SIDE } from '../../shared/limits.ts';
+import type { Comparison, PictureRequest } from '../../shared/media.ts';
+import type { Channel, Fidelity } from '../../shared/model.ts';
+import { MiB } from '../../shared/numbers.ts';
+import type { Inspection, Picture, Source, TaskInput, TaskOutput } from '../../shared/tasks.ts';
 import { DamagedBlob } from './blobs/vault.ts';
 import { variantFileName } from './export/manifest.ts';
 import { LibraryError } from './faults.ts';
 import { NewestFirst } from './newest-first.ts';
 import type { Parts } from './parts.ts';
+import type { JobOptions } from './pipeline/worker-pool.ts';
 import { rebuildVariant } from './upkeep/verify.ts';
 
-export interface Picture {
-  bytes: Uint8Array;
-  format: string;
-}
-
-/** A browser cannot hold much more in one image. */
-const LONGEST_PREVIEW_SIDE = 8192;
-const BROWSER_FORMATS = ['png', 'jpeg', 'webp', 'gif', 'avif'];
-
-const fitsABrowser = (size: { width: number; height: number }): boolean =>
-  Math.max(size.width, size.height) <= LONGEST_PREVIEW_SIDE;
+/** Enough for 4K, so that a preview is seldom sent back for more. */
+const USUAL_ALLOWANCE = 256 * MiB;
 
 /** Stored images, in forms that a window can show or another program can take. */
 export class Pictures {
   readonly #parts: Parts;
   readonly #renders = new NewestFirst();
+  /** The window asks for a comparison's picture and its figures apart. */
+  #lastComparison: { key: string; result: Promise<TaskOutput<'difference'>> } | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  async original(assetId: number, channel?: Channel): Promise<Picture> {
-    const { name, status, role, facts, sha256, bytes: size } = this.#asset(assetId);
-    // A browser would apply a map's colour profile, and the facts of an unfinished asset may be its last revision's.
-    const isShownAsStored =
-      status === 'done' &&
-      facts &&
-      role &&
-      !holdsNumbers(role) &&
-      BROWSER_FORMATS.includes(facts.format) &&
-      fitsABrowser(facts);
-    if (isShownAsStored && !channel) return { bytes: await this.#parts.vault.readWhole(sha256), format: facts.format };
-    return this.#rendered(name, { sha256, size }, role ?? 'color', channel);
+  /** An original is always shown as the pipeline reads it: a browser would read the same file differently. */
+  async picture(request: PictureRequest): Promise<Picture> {
+    if (request.kind === 'variant') return this.#variant(request.sha256, request.channel);
+    if (request.kind === 'difference') return (await this.#compare(request)).picture;
+    const view = request.kind === 'original' ? request : ({ role: 'color', isStill: true } as const);
+    return this.#renders.run(() => this.#withOriginal(request.sha256, (source) => this.#preview({ ...view, source })));
   }
 
-  async variant(variantId: number, channel?: Channel): Promise<Picture> {
-    const variant = this.#parts.store.variants.get(variantId);
-    if (!variant) throw new LibraryError('That variant no longer exists.');
-    const { sha256, format, role } = variant;
-    const bytes = await this.#readVariant(sha256);
-    if (!channel && fitsABrowser(variant)) return { bytes, format };
-    return this.#rendered(`variant.${format}`, { sha256, size: bytes.length }, role, channel);
+  inspect(sha256: string): Promise<Inspection> {
+    return this.#withOriginal(sha256, (source) => this.#parts.pool.run('inspect', { source }, optionsFor(source)));
+  }
+
+  async fidelity(comparison: Comparison): Promise<Fidelity> {
+    const { picture: _picture, ...fidelity } = await this.#compare(comparison);
+    return fidelity;
   }
 
   /** A copy under its export name, in a new folder named for its hash. The original, where no variant is named. */
@@ -77,12 +66,6 @@ export class Pictures {
     }
   }
 
-  #asset(id: number): Asset {
-    const [asset] = this.#parts.store.catalogue.byIds([id]);
-    if (!asset) throw new LibraryError('That asset no longer exists.');
-    return asset;
-  }
-
   async #readVariant(sha256: string): Promise<Buffer> {
     try {
       return await this.#parts.vault.readWhole(sha256);
@@ -92,12 +75,46 @@ export class Pictures {
     }
   }
 
-  async #rendered(name: string, blob: BlobRef, role: Role, channel?: Channel): Promise<Picture> {
-    const { vault, pool } = this.#parts;
-    const view = { role, channel, longestSide: LONGEST_PREVIEW_SIDE };
-    const render = (content: Content): Promise<Uint8Array> =>
-      pool.run('preview', { ...view, source: { name, content } }, { fileSize: blob.size, urgent: true });
-    const bytes = await this.#renders.run(() => vault.lend(blob, render));
-    return { bytes, format: 'png' };
+  async #variant(sha256: string, channel?: Channel): Promise<Picture> {
+    const variant = this.#parts.store.variants.withHash(sha256);
+    if (!variant) throw new LibraryError('That variant no longer exists.');
+    const bytes = await this.#readVariant(sha256);
+    if (!channel && Math.max(variant.width, variant.height) <= LONGEST_PREVIEW_SIDE)
+      return { bytes, format: variant.format };
+    return this.#renders.run(() => this.#preview({ source: variantSource(sha256, bytes), role: 'data', channel }));
   }
+
+  #compare({ original, variant, role }: Comparison): Promise<TaskOutput<'difference'>> {
+    const key = [original, variant, role].join();
+    if (this.#lastComparison?.key === key) return this.#lastComparison.result;
+    const result = this.#renders.run(() =>
+      this.#withOriginal(original, async (source) => {
+        const input = { original: source, variant: variantSource(variant, await this.#readVariant(variant)), role };
+        return this.#parts.pool.run('difference', input, optionsFor(source));
+      }),
+    );
+    this.#lastComparison = { key, result };
+    result.catch(() => (this.#lastComparison = undefined));
+    return result;
+  }
+
+  #preview(input: TaskInput<'preview'>): Promise<Picture> {
+    return this.#parts.pool.run('preview', input, optionsFor(input.source));
+  }
+
+  async #withOriginal<Result>(sha256: string, borrower: (source: Source) => Promise<Result>): Promise<Result> {
+    const original = this.#parts.store.holdings.original(sha256);
+    if (!original) throw new LibraryError('That picture no longer exists.');
+    return this.#parts.vault.lend({ sha256, size: original.size }, (content) =>
+      borrower({ name: basename(original.path), content }),
+    );
+  }
+}
+
+function optionsFor({ content }: Source): JobOptions {
+  return { fileSize: content.size, urgent: true, allowance: USUAL_ALLOWANCE };
+}
+
+function variantSource(sha256: string, bytes: Uint8Array): Source {
+  return { name: 'variant', content: { sha256, size: bytes.length, bytes } };
 }

@@ -1,23 +1,33 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { app, shell } from 'electron';
+import { app, nativeTheme, shell } from 'electron';
 import type { ImportSummary } from '../../shared/model.ts';
 import { asPastedFile, copiesFolder, isUntouchedCopy, startDrag } from './copies.ts';
 import { askForFolder, askForImages, showContextMenu } from './dialogs.ts';
 import type { Host } from './host.ts';
 import type { Handlers } from './ipc.ts';
+import { log } from './log.ts';
+import { savePreferences } from './preferences.ts';
 
 /** Each request, in terms of the library and the system's dialogs. */
 export function createHandlers(host: Host): Handlers {
   let lastExport: string | undefined;
+  /** The only folders that the page may have opened. */
+  const exported = new Set<string>();
   const importPaths = (paths: string[]): Promise<ImportSummary> => host.library.importer.run(paths);
   const copyOut = (asset: number, variant: number | null): Promise<string> =>
     host.library.pictures.copyOut(asset, variant, copiesFolder());
 
-  async function exporting<Result>(title: string, write: (folder: string) => Promise<Result>): Promise<Result | null> {
+  async function exporting<Result extends { folder: string }>(
+    title: string,
+    write: (folder: string) => Promise<Result>,
+  ): Promise<Result | null> {
     const folder = await askForFolder(title, 'Export', lastExport);
-    return folder ? write((lastExport = folder)) : null;
+    if (!folder) return null;
+    const result = await write((lastExport = folder));
+    exported.add(result.folder);
+    return result;
   }
 
   return {
@@ -38,6 +48,8 @@ export function createHandlers(host: Host): Handlers {
       if (folder === current) await host.open({ folder, mustExist: true });
       else if (recent.includes(folder)) await host.choose({ folder, mustExist: true });
     },
+    setTheme: (theme) => savePreferences({ theme: (nativeTheme.themeSource = theme) }),
+    logError: (text) => log.error(`In the window: ${text}`),
     activity: () => host.library.activity(),
     setPaused: (paused) => host.library.setPaused(paused),
 
@@ -46,10 +58,15 @@ export function createHandlers(host: Host): Handlers {
       return { total: catalogue.count(query), assets: catalogue.byIds(catalogue.ids(query, offset, limit)) };
     },
     assetIds: (query, offset, limit) => host.library.catalogue.ids(query, offset, limit),
+    placeInList: (query, id) => host.library.catalogue.placeInList(query, id),
+    listedAmong: (query, ids) => host.library.catalogue.listedAmong(query, ids),
+    totals: (ids) => host.library.catalogue.totals(ids),
     assets: (ids) => host.library.catalogue.byIds(ids),
     assetDetail: (id) => host.library.catalogue.detail(id),
     folders: () => host.library.catalogue.folders(),
-    causes: () => host.library.catalogue.causes(),
+    causes: (query) => host.library.catalogue.causes(query),
+    inspect: (sha256) => host.library.pictures.inspect(sha256),
+    fidelity: (comparison) => host.library.pictures.fidelity(comparison),
 
     // One of our own copies, dragged out and let go over the window again, is no import.
     async importPaths(paths) {
@@ -71,6 +88,7 @@ export function createHandlers(host: Host): Handlers {
       host.library.covers.addSampleGame(summary.ids);
       return summary;
     },
+    settle: (ids) => host.library.settle(ids),
     cancelImport: () => host.library.importer.cancel(),
     watchedFolders: () => host.library.watching.remembered(),
     async watchChosen() {
@@ -80,8 +98,12 @@ export function createHandlers(host: Host): Handlers {
     unwatch: (folder) => host.library.watching.forget(folder),
 
     hurry: (ids) => host.library.edits.hurry(ids),
-    retry: (filter) => host.library.edits.retry(filter).length,
-    setRole: (ids, role) => void host.library.edits.setRole(ids, role),
+    retry: (filter) => host.library.edits.retry(filter),
+    setRole(ids, role) {
+      const before = host.library.edits.overridesOf(ids).filter((group) => group.role !== role);
+      host.library.edits.setRole(ids, role);
+      return before;
+    },
     setTrashed: (ids, trashed) => host.library.edits.setTrashed(ids, trashed),
     restoreRevision: (id, sha256) => host.library.edits.restoreRevision(id, sha256),
     async replaceSource(id) {
@@ -102,11 +124,11 @@ export function createHandlers(host: Host): Handlers {
         throw new Error(`Its source is no longer at ${source}. The library's copy can be dragged out or exported.`);
       shell.showItemInFolder(source);
     },
-    showLastExport: () => void (lastExport && shell.openPath(lastExport)),
+    showExport: (folder) => void (exported.has(folder) && shell.openPath(folder)),
 
     storageReport: () => host.library.upkeep.report(),
     cleanUp: () => host.library.upkeep.cleanUp(),
-    emptyTrash: () => host.library.upkeep.emptyTrash(),
+    emptyTrash: (ids) => host.library.upkeep.emptyTrash(ids),
     pruneRevisions: () => host.library.upkeep.pruneRevisions(),
     verify: (repair) => host.library.upkeep.verify(repair),
     async backUp() {
@@ -118,7 +140,6 @@ export function createHandlers(host: Host): Handlers {
     saveGame: (game) => host.library.games.save(game),
     deleteGame: (id) => host.library.games.remove(id),
     gamesUsing: (ids) => host.library.covers.gamesUsing(ids),
-    guessFocus: (id) => host.library.covers.guessFocus(id),
     exportCovers: (game, stores) =>
       exporting('Export covers to', (folder) => host.library.covers.export(game, stores, folder)),
 

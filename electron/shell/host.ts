@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { app } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
+import { withoutUnchanged } from '../../shared/imports.ts';
 import type { LibraryState } from '../../shared/ipc.ts';
 import type { ImportSummary, StorageMode } from '../../shared/model.ts';
 import { describeImport } from '../../shared/words.ts';
@@ -79,10 +80,12 @@ export class Host extends EventEmitter<{ switched: [] }> {
     // A rescan meets the same unreadable file each time, and says so once.
     const reported = new Set<string>();
     library.on('watchedImport', (summary) => {
-      const isNews = summary.added + summary.updated > 0 || summary.failed.some(({ path }) => !reported.has(path));
+      const isNews = summary.ids.length > summary.unchanged || summary.failed.some(({ path }) => !reported.has(path));
       for (const { path } of summary.failed) reported.add(path);
-      const [only] = summary.ids.length === 1 ? library.catalogue.byIds(summary.ids) : [];
-      if (isNews) this.#announce(summary, only?.name ?? 'Watched folder');
+      if (!isNews) return;
+      const news = withoutUnchanged(summary);
+      const [only] = news.ids.length === 1 ? library.catalogue.byIds(news.ids) : [];
+      this.#announce(news, only?.name ?? 'Watched folder');
     });
     library.start();
     void library.watching.followRemembered();

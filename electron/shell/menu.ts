@@ -1,6 +1,5 @@
 import { app, Menu, shell, type MenuItemConstructorOptions as Item } from 'electron';
 import { commands, type CommandId } from '../../shared/commands.ts';
-
 import { MAX_WORKERS } from '../../shared/limits.ts';
 import { defaultWorkerCount } from '../library/library.ts';
 import { showFailure } from './dialogs.ts';
@@ -82,6 +81,8 @@ function template(host: Host): Item[] {
       submenu: [
         item('showAssets'),
         item('showCovers'),
+        item('notices'),
+        item('switchTheme'),
         separator,
         { role: 'resetZoom' },
         { role: 'zoomIn' },

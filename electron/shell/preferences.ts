@@ -2,10 +2,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
 import * as v from 'valibot';
+import { themes } from '../../shared/ipc.ts';
 import { log } from './log.ts';
 
 const schema = v.object({
   bounds: v.optional(v.object({ x: v.number(), y: v.number(), width: v.number(), height: v.number() })),
+  theme: v.optional(v.picklist(themes)),
   maximized: v.optional(v.boolean()),
   workers: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   lastFolder: v.optional(v.string()),

@@ -2,8 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { protocol } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
-import { SCHEME } from '../../shared/media.ts';
-import { channels } from '../../shared/model.ts';
+import { parseMediaUrl, SCHEME } from '../../shared/media.ts';
 import type { Host } from './host.ts';
 
 const CONTENT_SECURITY_POLICY = [
@@ -30,13 +29,8 @@ async function pageFile(pathname: string): Promise<Response> {
   return new Response(await readFile(join(import.meta.dirname, '../renderer', file)), { headers });
 }
 
-async function picture(host: Host, pathname: string): Promise<Response> {
-  const [, kind, id, view] = /^\/(original|variant)\/(\d+)\/(\w+)$/.exec(pathname) ?? [];
-  if (kind !== 'original' && kind !== 'variant') throw new Error('Not a picture.');
-  const { bytes, format } = await host.library.pictures[kind](
-    Number(id),
-    channels.find((channel) => channel === view),
-  );
+async function picture(host: Host, url: URL): Promise<Response> {
+  const { bytes, format } = await host.library.pictures.picture(parseMediaUrl(url));
   const headers = {
     'Content-Type': `image/${format}`,
     'Cache-Control': 'max-age=31536000, immutable',
@@ -54,8 +48,8 @@ export function registerScheme(): void {
 
 export function serveScheme(host: Host): void {
   protocol.handle(SCHEME, ({ url }) => {
-    const { hostname, pathname } = new URL(url);
-    const response = hostname === 'media' ? picture(host, pathname) : pageFile(pathname);
+    const address = new URL(url);
+    const response = address.hostname === 'media' ? picture(host, address) : pageFile(address.pathname);
     return response.catch(
       (error: unknown) => new Response(messageOf(error), { status: 404, headers: { 'Content-Type': 'text/plain' } }),
     );

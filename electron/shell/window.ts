@@ -20,7 +20,8 @@ function isOnScreen(bounds: Rectangle): boolean {
 }
 
 function createWindow(): void {
-  const { bounds, maximized } = readPreferences();
+  const { bounds, maximized, theme = 'system' } = readPreferences();
+  nativeTheme.themeSource = theme;
   const { workAreaSize } = screen.getPrimaryDisplay();
   const usualSize = { width: Math.min(1440, workAreaSize.width), height: Math.min(900, workAreaSize.height) };
   const window = new BrowserWindow({

@@ -1,10 +1,12 @@
 import { AssetError } from '../../shared/errors.ts';
+import type { ImageFacts } from '../../shared/model.ts';
 import { holdsNumbers, type Role } from '../../shared/roles.ts';
 import type { Source } from '../../shared/tasks.ts';
 import { AllowanceExceeded, type Allowance } from './allowance.ts';
 import { readContent, sha256Of } from './content.ts';
 import { openImage } from './decode/open-image.ts';
 import type { OpenedImage, Raster } from './raster.ts';
+import { depthOf, framesOf, hasAlphaChannel } from './render/pixels.ts';
 
 export interface OpenedSource extends OpenedImage {
   /** Frees the file's bytes, unless the raster read from them lives there. Nothing can be read afterwards. */
@@ -39,4 +41,17 @@ export async function openSource({ name, content }: Source, allowance: Allowance
 /** Pictures are read in sRGB, and maps as they are stored. */
 export function readAs(role: Role, image: OpenedImage, stored?: Raster): Promise<Raster> | Raster {
   return image.readSrgb && !holdsNumbers(role) ? image.readSrgb() : (stored ?? image.read());
+}
+
+export function factsOf({ format, hdr }: OpenedImage, raster: Raster): ImageFacts {
+  const { width, height } = raster;
+  return {
+    format,
+    width,
+    height,
+    frames: framesOf(raster),
+    depth: depthOf(raster),
+    hasAlpha: hasAlphaChannel(raster),
+    hdr,
+  };
 }

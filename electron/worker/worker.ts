@@ -1,8 +1,8 @@
 import { AssetError, failureOf } from '../../shared/errors.ts';
 import type { JobReply, JobRequest, TaskInput, TaskKind, TaskOutput } from '../../shared/tasks.ts';
 import { Allowance, AllowanceExceeded } from './allowance.ts';
-import { startGuard } from './guard.ts';
 import { ScratchFault } from './content.ts';
+import { startGuard } from './guard.ts';
 import { sharp } from './sharp.ts';
 import { derive } from './tasks/derive.ts';
 import { preview } from './tasks/preview.ts';
@@ -12,7 +12,8 @@ type Handlers = { [Kind in TaskKind]: (input: TaskInput<Kind>, allowance: Allowa
 const handlers: Handlers = {
   derive,
   preview,
-  focus: async (...args) => (await import('./tasks/focus.ts')).focus(...args),
+  difference: async (...args) => (await import('./tasks/difference.ts')).difference(...args),
+  inspect: async (...args) => (await import('./tasks/inspect.ts')).inspect(...args),
   covers: async (...args) => (await import('./tasks/covers.ts')).covers(...args),
   samples: async () => (await import('./tasks/samples.ts')).samples(),
 };

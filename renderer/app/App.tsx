@@ -4,14 +4,16 @@ import type { ReactNode } from 'react';
 import { AssetsView } from '../assets/AssetsView.tsx';
 import { ExportDialog } from '../assets/ExportDialog.tsx';
 import { CoversView } from '../covers/CoversView.tsx';
+import { useLive } from '../ipc/api.ts';
 import { LibraryProblem } from '../library/LibraryProblem.tsx';
 import { NewLibraryDialog } from '../library/NewLibraryDialog.tsx';
 import { RecipesDialog } from '../library/RecipesDialog.tsx';
 import { StorageDialog } from '../library/StorageDialog.tsx';
+import { useNavigation, type DialogName } from '../ui/navigation.ts';
 import { NoticeLayer } from '../ui/NoticeLayer.tsx';
-import { useLive } from './api.ts';
+import { Pane } from '../ui/Pane.tsx';
 import { DropOverlay } from './DropOverlay.tsx';
-import { useNavigation, type DialogName } from './navigation.ts';
+import { NoticesDialog } from './NoticesDialog.tsx';
 import { ShortcutsDialog } from './ShortcutsDialog.tsx';
 import { TopBar } from './TopBar.tsx';
 
@@ -21,6 +23,7 @@ const dialogs: Record<DialogName, () => ReactNode> = {
   export: ExportDialog,
   newLibrary: NewLibraryDialog,
   shortcuts: ShortcutsDialog,
+  notices: NoticesDialog,
 };
 
 function StallBanner(): ReactNode {
@@ -45,15 +48,23 @@ export function App(): ReactNode {
     <>
       {library.open ? (
         <>
-          <TopBar />
-          <StallBanner />
-          {view === 'assets' ? <AssetsView /> : <CoversView />}
+          <Pane name="The counts" className="top-bar">
+            <TopBar />
+            <StallBanner />
+          </Pane>
+          <Pane key={view} name="This view">
+            {view === 'assets' ? <AssetsView /> : <CoversView />}
+          </Pane>
           <DropOverlay />
         </>
       ) : (
         <LibraryProblem {...library} />
       )}
-      {OpenDialog && <OpenDialog />}
+      {OpenDialog && (
+        <Pane key={dialog} name="The dialog" className="banner">
+          <OpenDialog />
+        </Pane>
+      )}
       <NoticeLayer />
     </>
   );

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { importFiles } from '../assets/importing.ts';
+import { importFiles } from '../ipc/importing.ts';
 
 /** Makes the whole window a drop target. A part that takes a drop for itself prevents the event's default. */
 export function DropOverlay(): ReactNode {

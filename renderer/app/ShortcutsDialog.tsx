@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { commands } from '../../shared/commands.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { closeDialog } from './navigation.ts';
+import { closeDialog } from '../ui/navigation.ts';
 
 const modifier = navigator.userAgent.includes('Macintosh') ? '⌘' : 'Ctrl';
 

@@ -1,17 +1,17 @@
-import { Import, Pause, Play, X } from 'lucide-react';
+import { Bell, Check, Import, Pause, Play, X } from 'lucide-react';
 import prettyMs from 'pretty-ms';
 import type { ReactNode } from 'react';
 import { statuses, type Activity } from '../../shared/model.ts';
 import { formatCount } from '../../shared/words.ts';
-import { browse, useBrowser } from '../assets/browser.ts';
-import { importChosen } from '../assets/importing.ts';
+import { browse, useList } from '../browsing/list.ts';
 import icon from '../icon.svg?no-inline';
+import { call, useLive } from '../ipc/api.ts';
+import { importChosen } from '../ipc/importing.ts';
+import { showMenu } from '../ipc/menu.ts';
 import { IconButton, Segmented } from '../ui/controls.tsx';
-import { showMenu } from '../ui/menu.ts';
+import { openDialog, showView, useNavigation } from '../ui/navigation.ts';
 import { StatusIcon, statusLabels } from '../ui/StatusIcon.tsx';
 import { useSecondsSince } from '../ui/use-seconds-since.ts';
-import { call, useLive } from './api.ts';
-import { showView, useNavigation } from './navigation.ts';
 
 const roughly = (seconds: number): string => prettyMs(Math.max(1, seconds) * 1000, { compact: true });
 
@@ -25,7 +25,7 @@ function OldestAge({ activity }: { activity: Activity }): ReactNode {
 }
 
 function Counts({ activity }: { activity: Activity }): ReactNode {
-  const shelf = useBrowser((browser) => browser.place.shelf);
+  const shelf = useList(({ place }) => place.shelf);
   const isBrowsing = useNavigation(({ view }) => view === 'assets');
   return (
     <div className="counts" role="group" aria-label="Counts">
@@ -46,6 +46,11 @@ function Counts({ activity }: { activity: Activity }): ReactNode {
       })}
       <button className="count drops" popoverTarget="drops-explained">
         Queue drops <b>{formatCount(activity.queueDrops)}</b>
+        {activity.queueDrops > 0 && (
+          <small className="reassurance">
+            <Check /> {activity.pending > 0 ? 'none lost' : 'all caught up'}
+          </small>
+        )}
       </button>
       <div id="drops-explained" popover="auto">
         <h2>Nothing was lost</h2>
@@ -114,10 +119,12 @@ export function TopBar(): ReactNode {
           <IconButton
             icon={activity.paused ? Play : Pause}
             label={activity.paused ? 'Resume' : 'Pause'}
+            data-repeats
             onClick={() => call('setPaused', !activity.paused)}
           />
         </>
       )}
+      <IconButton icon={Bell} label="Notices" onClick={() => openDialog('notices')} />
       <button className="primary" onClick={chooseImport}>
         <Import /> Import
       </button>

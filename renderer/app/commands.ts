@@ -1,10 +1,12 @@
 import type { CommandId } from '../../shared/commands.ts';
-import { retry, undoTrash } from '../assets/actions.ts';
-import { selectAll, useBrowser } from '../assets/browser.ts';
-import { importChosen } from '../assets/importing.ts';
+import { retry } from '../browsing/actions.ts';
+import { selectAll, useSelection } from '../browsing/selection.ts';
+import { redo, undo } from '../browsing/undo.ts';
 import { redoCoverEdit, undoCoverEdit } from '../covers/editor.ts';
-import { call } from './api.ts';
-import { openDialog, showView, useNavigation } from './navigation.ts';
+import { call } from '../ipc/api.ts';
+import { importChosen } from '../ipc/importing.ts';
+import { openDialog, showView, useNavigation } from '../ui/navigation.ts';
+import { switchTheme } from './theme.ts';
 
 export function isTyping(): boolean {
   return !!document.activeElement?.matches('input:is([type=text], [type=search], [type=number])');
@@ -24,16 +26,18 @@ const actions: Record<CommandId, () => unknown> = {
   export: () => (inCovers() ? document.getElementById('export-covers')?.click() : openDialog('export')),
   newLibrary: () => openDialog('newLibrary'),
   openLibrary: () => call('chooseLibrary', 'open'),
-  undo: editing('undo', () => (inCovers() ? undoCoverEdit() : undoTrash())),
-  redo: editing('redo', () => inCovers() && redoCoverEdit()),
+  undo: editing('undo', () => (inCovers() ? undoCoverEdit() : undo())),
+  redo: editing('redo', () => (inCovers() ? redoCoverEdit() : redo())),
   selectAll: editing('selectAll', () => inCovers() || selectAll()),
   find() {
     showView('assets');
-    useBrowser.setState({ isExpanded: false });
+    useSelection.setState({ isExpanded: false });
     requestAnimationFrame(() => document.querySelector<HTMLInputElement>('#search')?.select());
   },
   showAssets: () => showView('assets'),
   showCovers: () => showView('covers'),
+  switchTheme,
+  notices: () => openDialog('notices'),
   togglePause: async () => call('setPaused', !(await call('activity')).paused),
   retryAll: () => retry({}),
   recipes: () => openDialog('recipes'),

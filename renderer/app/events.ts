@@ -1,17 +1,25 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { RequestName } from '../../shared/ipc.ts';
-import { importPasted, reportImport } from '../assets/importing.ts';
+import { highlighted } from '../browsing/selection.ts';
+import { queryClient } from '../ipc/api.ts';
+import { importPasted, reportImport } from '../ipc/importing.ts';
 import { toast } from '../ui/notices.ts';
-import { queryClient } from './api.ts';
 import { isTyping, runCommand, runEditingKey } from './commands.ts';
 
-/** Pushed with the event, changed only by a switch of library, or too costly to ask for several times a second. */
-const NOT_REFRESHED: RequestName[] = ['activity', 'libraryState', 'storageReport', 'recipeImpact', 'guessFocus'];
+/** Pushed with the event, changed only by a switch of library, fixed by its hashes, or too costly to ask for often. */
+const NOT_REFRESHED: RequestName[] = ['activity', 'libraryState', 'storageReport', 'inspect', 'fidelity'];
+
+export function logFailure(error: unknown, where = ''): void {
+  console.error(error);
+  void window.artkiln.request('logError', [`${error instanceof Error ? error.stack : String(error)}${where}`]);
+}
 
 export function listenToApp(): void {
   window.artkiln.listen((event) => {
     if (event.type === 'changed') {
       queryClient.setQueryData(['activity'], event.activity);
+      // Whatever has left the list leaves the selection. If the list cannot be read, its pane says so.
+      highlighted().catch(() => {});
       void queryClient.invalidateQueries({
         predicate: ({ queryKey }) => !NOT_REFRESHED.includes(queryKey[0] as RequestName),
       });
@@ -22,6 +30,7 @@ export function listenToApp(): void {
     if (event.type === 'imported') reportImport(event.summary, event.subject);
   });
 
+  window.addEventListener('error', ({ error, message }) => logFailure(error ?? message));
   // Actions are fired without waiting, and every one that fails says so here.
   window.addEventListener('unhandledrejection', (event) => toast({ text: messageOf(event.reason), isProblem: true }));
 

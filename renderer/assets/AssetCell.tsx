@@ -1,16 +1,17 @@
-import { Gamepad2 } from 'lucide-react';
+import { Folder, Gamepad2 } from 'lucide-react';
 import prettyBytes from 'pretty-bytes';
 import { memo, type DragEvent, type MouseEvent, type ReactNode } from 'react';
 import { causes } from '../../shared/errors.ts';
 import type { Asset } from '../../shared/model.ts';
-import { roleLabels } from '../../shared/roles.ts';
+import { holdsNumbers, roleLabels } from '../../shared/roles.ts';
 import { baseName, formatSize } from '../../shared/words.ts';
-import { call } from '../app/api.ts';
+import { showSelectionMenu } from '../browsing/actions.ts';
+import { select, setExpanded, useSelection } from '../browsing/selection.ts';
 import { previewAsCover } from '../covers/editor.ts';
+import { call } from '../ipc/api.ts';
+import { CutInMiddle } from '../ui/CutInMiddle.tsx';
 import { StatusIcon, statusLabels } from '../ui/StatusIcon.tsx';
-import { showAssetMenu } from './actions.ts';
-import { select, useBrowser } from './browser.ts';
-import { Thumbnail } from './Thumbnail.tsx';
+import { Thumbnail } from '../ui/Thumbnail.tsx';
 
 interface Props {
   asset: Asset;
@@ -20,22 +21,12 @@ interface Props {
   layout: 'grid' | 'list';
 }
 
-const LETTER_WIDTH = 7;
-const graphemes = new Intl.Segmenter();
-
-/** In the middle, because textures differ at the end: _albedo, _normal, _orm. */
-function shortened(name: string, width: number): string {
-  const room = Math.floor(width / LETTER_WIDTH);
-  if (name.length <= room) return name;
-  const letters = Array.from(graphemes.segment(name), ({ segment }) => segment);
-  const head = Math.floor(room * 0.4);
-  return letters.length <= room
-    ? name
-    : `${letters.slice(0, head).join('')}…${letters.slice(head + 2 - room).join('')}`;
-}
+/** Gives the end of a name about half of its tile. */
+const PIXELS_PER_TAIL_LETTER = 12;
 
 function Tile({ asset, width }: { asset: Asset; width: number }): ReactNode {
-  const { name, status, running, facts, role, error } = asset;
+  const { name, folder, status, running, facts, role, error } = asset;
+  const tail = Math.floor(width / PIXELS_PER_TAIL_LETTER);
   const detail = error
     ? causes[error.code].title
     : status === 'done' && facts && role
@@ -57,32 +48,38 @@ function Tile({ asset, width }: { asset: Asset; width: number }): ReactNode {
           </span>
         )}
         {/* For the pointer only. The keyboard has C, and the inspector has a button. */}
-        {status === 'done' && !asset.trashed && (
+        {status === 'done' && !asset.trashed && role && !holdsNumbers(role) && (
           <span className="badge to-cover" title="Preview as cover" aria-hidden onClick={toCover}>
             <Gamepad2 />
           </span>
         )}
       </span>
-      <span className="ellipsis file-name">{shortened(baseName(name), width)}</span>
+      <CutInMiddle className="file-name" text={baseName(name)} tail={tail} />
       <small className={error ? 'ellipsis problem' : 'ellipsis'}>{detail}</small>
+      {folder && (
+        <small className="tile-folder">
+          <Folder /> <CutInMiddle text={folder} tail={tail} />
+        </small>
+      )}
     </>
   );
 }
 
 function Row({ asset }: { asset: Asset }): ReactNode {
-  const { name, status, running, facts, role, error, bytes } = asset;
-  const base = baseName(name);
+  const { name, folder, status, running, facts, role, error, bytes, variantBytes } = asset;
   return (
     <>
       <Thumbnail asset={asset} />
-      <span className="ellipsis">
-        {base} <small>{name.slice(0, -base.length)}</small>
+      <span className="grow">
+        <CutInMiddle text={baseName(name)} tail={12} />
+        <small className="ellipsis">{folder}</small>
       </span>
       <small className="optional">{role && roleLabels[role]}</small>
-      <small className="number">{facts && formatSize(facts)}</small>
-      <small className="number optional">{prettyBytes(bytes)}</small>
-      <small className="row" title={error?.message}>
-        <StatusIcon status={status} running={running} /> {statusLabels[status]}
+      <small className="number optional">{facts && formatSize(facts)}</small>
+      <small className="number">{prettyBytes(bytes)}</small>
+      <small className="number">{variantBytes > 0 && prettyBytes(variantBytes)}</small>
+      <small className="row" title={error?.message ?? statusLabels[status]}>
+        <StatusIcon status={status} running={running} /> <span className="optional">{statusLabels[status]}</span>
       </small>
     </>
   );
@@ -90,12 +87,12 @@ function Row({ asset }: { asset: Asset }): ReactNode {
 
 export const AssetCell = memo(function AssetCell({ asset, index, total, layout, width }: Props): ReactNode {
   const { id } = asset;
-  const isSelected = useBrowser(({ selected }) => selected.has(id));
+  const isSelected = useSelection(({ selected }) => selected.has(id));
 
   function onContextMenu(event: MouseEvent): void {
     event.stopPropagation();
-    if (!isSelected) void select({ id, index });
-    void showAssetMenu(asset);
+    if (!isSelected) void select(id);
+    void showSelectionMenu();
   }
   async function onDragStart(event: DragEvent): Promise<void> {
     event.preventDefault();
@@ -108,7 +105,6 @@ export const AssetCell = memo(function AssetCell({ asset, index, total, layout, 
       role="option"
       className={layout === 'grid' ? 'tile' : 'list-row'}
       title={asset.name}
-
       aria-selected={isSelected}
       aria-posinset={index + 1}
       aria-setsize={total}
@@ -116,9 +112,9 @@ export const AssetCell = memo(function AssetCell({ asset, index, total, layout, 
       draggable={asset.status === 'done'}
       onDragStart={onDragStart}
       onClick={({ shiftKey, ctrlKey, metaKey }) =>
-        select({ id, index }, shiftKey ? 'range' : ctrlKey || metaKey ? 'toggle' : 'only')
+        select(id, shiftKey ? 'range' : ctrlKey || metaKey ? 'toggle' : 'only')
       }
-      onDoubleClick={() => useBrowser.setState({ isExpanded: true })}
+      onDoubleClick={({ shiftKey, ctrlKey, metaKey }) => shiftKey || ctrlKey || metaKey || setExpanded(true)}
       onContextMenu={onContextMenu}
     >
       {layout === 'grid' ? <Tile asset={asset} width={width} /> : <Row asset={asset} />}

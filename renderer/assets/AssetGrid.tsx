@@ -3,17 +3,18 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
 import type { ResultOf } from '../../shared/ipc.ts';
 import type { Asset, AssetQuery } from '../../shared/model.ts';
-import { queryFor } from '../app/api.ts';
-import { useLooks } from '../app/looks.ts';
+import { showSelectionMenu } from '../browsing/actions.ts';
+import { useSelection } from '../browsing/selection.ts';
+import { queryFor, useLive } from '../ipc/api.ts';
+import { useLooks } from '../ui/looks.ts';
 import { useElementSize } from '../ui/use-element-size.ts';
-import { showAssetMenu } from './actions.ts';
 import { AssetCell } from './AssetCell.tsx';
-import { useBrowser } from './browser.ts';
 import { handleGridKey } from './grid-keys.ts';
 
 export const PAGE_SIZE = 100;
 const PADDING = 10;
 const CAPTION_HEIGHT = 40;
+const FOLDER_LINE_HEIGHT = 15;
 const LIST_ROW_HEIGHT = 44;
 
 const range = (from: number, to: number): number[] =>
@@ -23,12 +24,14 @@ const range = (from: number, to: number): number[] =>
 export function AssetGrid({ query, firstPage }: { query: AssetQuery; firstPage: ResultOf<'assetPage'> }): ReactNode {
   const { total } = firstPage;
   const { layout, tileSize } = useLooks();
-  const cursor = useBrowser((browser) => browser.cursor);
+  const cursor = useSelection((selection) => selection.cursor);
+  const reveal = useSelection((selection) => selection.reveal);
+  const captionHeight = CAPTION_HEIGHT + (useLive('folders')?.length ? FOLDER_LINE_HEIGHT : 0);
   const scroller = useRef<HTMLDivElement>(null);
   const size = useElementSize(scroller);
   const width = Math.max(tileSize, size.width - 2 * PADDING);
   const columns = layout === 'grid' ? Math.round(width / tileSize) : 1;
-  const rowHeight = layout === 'grid' ? Math.round(width / columns) + CAPTION_HEIGHT : LIST_ROW_HEIGHT;
+  const rowHeight = layout === 'grid' ? Math.round(width / columns) + captionHeight : LIST_ROW_HEIGHT;
 
   const virtualizer = useVirtualizer({
     count: Math.ceil(total / columns),
@@ -38,7 +41,9 @@ export function AssetGrid({ query, firstPage }: { query: AssetQuery; firstPage: 
     paddingEnd: PADDING,
     overscan: 2,
   });
-  useLayoutEffect(() => virtualizer.measure(), [virtualizer, rowHeight]);
+  useLayoutEffect(() => {
+    virtualizer.measure();
+  }, [virtualizer, rowHeight]);
   useLayoutEffect(() => {
     scroller.current?.scrollTo(0, 0);
   }, [query]);
@@ -58,11 +63,10 @@ export function AssetGrid({ query, firstPage }: { query: AssetQuery; firstPage: 
     return (page === 0 ? firstPage : pages[pageNumbers.indexOf(page)]?.data)?.assets[index % PAGE_SIZE];
   }
 
-  const indexInView = range(first, end).find((index) => cursor && assetAt(index)?.id === cursor.id);
-  const cursorIndex = indexInView ?? cursor?.index;
+  const isCursorInView = range(first, end).some((index) => assetAt(index)?.id === cursor);
   useEffect(() => {
-    if (cursor) virtualizer.scrollToIndex(Math.floor(cursor.index / columns));
-  }, [virtualizer, cursor, columns]);
+    if (reveal) virtualizer.scrollToIndex(Math.floor(reveal.index / columns));
+  }, [virtualizer, reveal, columns]);
 
   return (
     <div
@@ -71,21 +75,10 @@ export function AssetGrid({ query, firstPage }: { query: AssetQuery; firstPage: 
       role="listbox"
       aria-label="Assets"
       aria-multiselectable
-      aria-activedescendant={indexInView === undefined ? undefined : `asset-${cursor?.id}`}
+      aria-activedescendant={isCursorInView ? `asset-${cursor}` : undefined}
       tabIndex={0}
-      onKeyDown={(event) =>
-        handleGridKey(event, {
-          total,
-          columns,
-          cursorIndex,
-          assetAt,
-          rowsPerPage: Math.max(1, Math.floor(size.height / rowHeight)),
-        })
-      }
-      onContextMenu={() => {
-        const asset = cursorIndex === undefined ? undefined : assetAt(cursorIndex);
-        if (asset) void showAssetMenu(asset);
-      }}
+      onKeyDown={(event) => handleGridKey(event, columns, Math.max(1, Math.floor(size.height / rowHeight)))}
+      onContextMenu={showSelectionMenu}
     >
       <div style={{ height: virtualizer.getTotalSize() }}>
         {rows.map((row) => (

@@ -2,16 +2,21 @@ import './assets.css';
 import { CircleCheck, ImagePlus, SearchX, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AssetQuery } from '../../shared/model.ts';
-import { call, useLive } from '../app/api.ts';
+import { useAssetQuery } from '../browsing/list.ts';
+import { useSelection } from '../browsing/selection.ts';
 import { Inspector } from '../inspector/Inspector.tsx';
+import { call, useLive } from '../ipc/api.ts';
+import { importChosen, reportImport } from '../ipc/importing.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { EmptyState } from '../ui/controls.tsx';
+import { useLooks } from '../ui/looks.ts';
+import { Pane } from '../ui/Pane.tsx';
 import { AssetGrid, PAGE_SIZE } from './AssetGrid.tsx';
-import { useAssetQuery, useBrowser } from './browser.ts';
 import { Causes } from './Causes.tsx';
-import { importChosen, reportImport } from './importing.ts';
+import { ListHeader } from './ListHeader.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { Toolbar } from './Toolbar.tsx';
+import { useSelectionKeys } from './use-selection-keys.ts';
 
 function Welcome(): ReactNode {
   return (
@@ -30,37 +35,59 @@ function Welcome(): ReactNode {
   );
 }
 
-function NothingHere({ search, role, shelf }: AssetQuery): ReactNode {
-  if (search || role || !shelf) return <EmptyState icon={SearchX} title="Nothing matches" />;
+/** Says that there are none at all only of a list that nothing narrows. */
+function NothingHere({ search, role, shelf, folder, cause }: AssetQuery): ReactNode {
+  if (search || role || cause || !shelf) return <EmptyState icon={SearchX} title="Nothing matches" />;
   const titles = {
     pending: 'Nothing is pending',
     done: 'Nothing is done yet',
     error: 'No errors',
     trash: 'The trash is empty',
   };
-  return <EmptyState icon={shelf === 'trash' ? Trash2 : CircleCheck} title={titles[shelf]} />;
+  return (
+    <EmptyState
+      icon={shelf === 'trash' ? Trash2 : CircleCheck}
+      title={titles[shelf] + (folder ? ' in this folder' : '')}
+    />
+  );
+}
+
+function AssetList({ query }: { query: AssetQuery }): ReactNode {
+  const firstPage = useLive('assetPage', query, 0, PAGE_SIZE);
+  const layout = useLooks((looks) => looks.layout);
+  if (!firstPage) return <main className="browser" />;
+  return (
+    <main className="browser">
+      <Toolbar total={firstPage.total} />
+      {query.shelf === 'error' && <Causes query={query} />}
+      {firstPage.total > 0 && layout === 'list' && <ListHeader />}
+      {firstPage.total > 0 ? <AssetGrid query={query} firstPage={firstPage} /> : <NothingHere {...query} />}
+    </main>
+  );
 }
 
 export function AssetsView(): ReactNode {
   const query = useAssetQuery();
-  const isExpanded = useBrowser((browser) => browser.isExpanded);
+  const { isExpanded, selected } = useSelection();
   const activity = useLive('activity');
-  const firstPage = useLive('assetPage', query, 0, PAGE_SIZE);
-  if (!activity || !firstPage) return null;
+  useSelectionKeys();
+  if (!activity) return null;
   const isEmpty = activity.pending + activity.done + activity.error === 0 && query.shelf !== 'trash';
   return (
     <div className="workspace" data-expanded={isExpanded}>
-      <Sidebar activity={activity} />
+      <Pane name="The folders" className="sidebar" resetKey={activity.stall}>
+        <Sidebar activity={activity} />
+      </Pane>
       {isEmpty ? (
         <Welcome />
       ) : (
         <>
-          <main className="browser">
-            <Toolbar total={firstPage.total} />
-            {query.shelf === 'error' && <Causes />}
-            {firstPage.total > 0 ? <AssetGrid query={query} firstPage={firstPage} /> : <NothingHere {...query} />}
-          </main>
-          <Inspector />
+          <Pane name="The list" className="browser" resetKey={JSON.stringify([query, activity.stall])}>
+            <AssetList query={query} />
+          </Pane>
+          <Pane name="The inspector" className="inspector" resetKey={selected}>
+            <Inspector />
+          </Pane>
         </>
       )}
     </div>

@@ -1,21 +1,29 @@
+import { useQuery } from '@tanstack/react-query';
 import { RotateCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { causes } from '../../shared/errors.ts';
+import type { AssetQuery } from '../../shared/model.ts';
 import { formatCount } from '../../shared/words.ts';
-import { useLive } from '../app/api.ts';
-import { retry } from './actions.ts';
-import { filter, useBrowser } from './browser.ts';
+import { retry } from '../browsing/actions.ts';
+import { filter, useList } from '../browsing/list.ts';
+import { queryFor } from '../ipc/api.ts';
 
-/** Errors grouped by cause, each with what to do about it. */
-export function Causes(): ReactNode {
-  const groups = useLive('causes');
-  const place = useBrowser((browser) => browser.place);
+/** The errors of the list on screen, grouped by cause, each with what to do about it. */
+export function Causes({ query }: { query: AssetQuery }): ReactNode {
+  const anyCause = { ...query, cause: undefined };
+  const { data: groups, isFetching } = useQuery(queryFor('causes', anyCause));
+  const place = useList((list) => list.place);
+  // A cause with no errors left has no button, so nothing would show that it still narrows the list.
+  const isCauseGone = !!place.cause && !isFetching && groups?.every(({ code }) => code !== place.cause);
+  useEffect(() => {
+    if (isCauseGone) filter({ place: { ...place, cause: undefined } });
+  }, [isCauseGone, place]);
   if (!groups?.length) return null;
   return (
     <section className="causes" aria-label="Errors by cause">
       <div className="spread">
         <h3>By cause</h3>
-        <button onClick={() => retry({})}>
+        <button onClick={() => retry(anyCause)}>
           <RotateCw /> Retry all
         </button>
       </div>
@@ -31,7 +39,7 @@ export function Causes(): ReactNode {
               <b>{causes[code].title}</b> <small>{causes[code].advice}</small>
             </span>
           </button>
-          <button aria-label={`Retry: ${causes[code].title}`} onClick={() => retry({ cause: code })}>
+          <button aria-label={`Retry: ${causes[code].title}`} onClick={() => retry({ ...query, cause: code })}>
             Retry
           </button>
         </div>

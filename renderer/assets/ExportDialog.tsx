@@ -1,16 +1,19 @@
 import { useState, type ReactNode } from 'react';
 import type { AssetQuery } from '../../shared/model.ts';
 import { counted, describeExport } from '../../shared/words.ts';
-import { call } from '../app/api.ts';
-import { closeDialog } from '../app/navigation.ts';
+import { useList } from '../browsing/list.ts';
+import { useSelection } from '../browsing/selection.ts';
+import { call } from '../ipc/api.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { Check } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { closeDialog } from '../ui/navigation.ts';
 import { showReport, toast } from '../ui/notices.ts';
-import { useBrowser } from './browser.ts';
 
 export function ExportDialog(): ReactNode {
-  const { selected, place } = useBrowser();
+  const place = useList((list) => list.place);
+  // As it was when the dialog opened, so that the choices do not change under the user.
+  const [{ selected }] = useState(useSelection.getState);
   const scopes: [string, number[] | AssetQuery][] = [['Everything', {}]];
   if (place.folder) scopes.unshift([`The folder “${place.folder}”`, { folder: place.folder }]);
   if (selected.size > 0 && place.shelf !== 'trash')
@@ -23,8 +26,9 @@ export function ExportDialog(): ReactNode {
     if (!summary) return;
     closeDialog();
     const text = `Export: ${describeExport(summary)}`;
-    if (summary.failed.length > 0) showReport({ title: text, sections: { 'Not written': summary.failed } });
-    else toast({ text, action: { label: 'Show', run: () => call('showLastExport') } });
+    if (summary.failed.length > 0)
+      showReport({ title: text, sections: { 'Not written': summary.failed } }, { isKept: true });
+    else toast({ text, action: { label: 'Show', run: () => call('showExport', summary.folder) } });
   }
 
   const footer = (

@@ -1,12 +1,13 @@
 import { ChevronDown, ChevronRight, Folder } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FolderCount } from '../../shared/model.ts';
-import { useLive } from '../app/api.ts';
-import { openDialog } from '../app/navigation.ts';
+import { browse, useList } from '../browsing/list.ts';
+import { selectAll } from '../browsing/selection.ts';
+import { useLive } from '../ipc/api.ts';
+import { showMenu } from '../ipc/menu.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { showMenu } from '../ui/menu.ts';
+import { openDialog } from '../ui/navigation.ts';
 import { NavItem } from '../ui/NavItem.tsx';
-import { browse, selectAll, useBrowser } from './browser.ts';
 
 interface Branch extends FolderCount {
   children: Map<string, Branch>;
@@ -45,7 +46,7 @@ function Branches({ parent, depth }: { parent: Branch; depth: number }): ReactNo
 
 function FolderItem({ name, branch, depth }: { name: string; branch: Branch; depth: number }): ReactNode {
   const [isOpen, setOpen] = useState(depth === 0 && branch.children.size <= 50);
-  const isCurrent = useBrowser(({ place }) => place.folder === branch.path);
+  const isCurrent = useList(({ place }) => place.folder === branch.path);
   const open = (): void => browse({ folder: branch.path });
   function onContextMenu(): Promise<void> {
     open();

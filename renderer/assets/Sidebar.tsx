@@ -1,13 +1,26 @@
-import { Eye, HardDrive, Images, Library, Plus, SlidersHorizontal, Trash2, TriangleAlert, X } from 'lucide-react';
+import {
+  Eye,
+  HardDrive,
+  Images,
+  Library,
+  Plus,
+  SlidersHorizontal,
+  SunMoon,
+  Trash2,
+  TriangleAlert,
+  X,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
+import { themes } from '../../shared/ipc.ts';
 import type { Activity } from '../../shared/model.ts';
 import { baseName } from '../../shared/words.ts';
-import { call, useLive } from '../app/api.ts';
-import { openDialog } from '../app/navigation.ts';
+import { browse, useList } from '../browsing/list.ts';
+import { call, useLive } from '../ipc/api.ts';
+import { showMenu } from '../ipc/menu.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { showMenu } from '../ui/menu.ts';
+import { useLooks } from '../ui/looks.ts';
+import { openDialog } from '../ui/navigation.ts';
 import { NavItem } from '../ui/NavItem.tsx';
-import { browse, useBrowser } from './browser.ts';
 import { FolderTree } from './FolderTree.tsx';
 
 function WatchedFolders(): ReactNode {
@@ -50,8 +63,23 @@ function LibrarySwitch(): ReactNode {
   return <NavItem icon={Library} label="Switch library" title={current} onClick={choose} />;
 }
 
+const themeLabels = { system: 'Same as the System', dark: 'Dark', light: 'Light' };
+
+function ThemeSwitch(): ReactNode {
+  const current = useLooks((looks) => looks.theme);
+  const choose = (): Promise<void> =>
+    showMenu(
+      themes.map((theme) => ({
+        label: themeLabels[theme],
+        checked: theme === current,
+        run: () => useLooks.setState({ theme }),
+      })),
+    );
+  return <NavItem icon={SunMoon} label="Theme" onClick={choose} />;
+}
+
 export function Sidebar({ activity: { pending, done, error, trash } }: { activity: Activity }): ReactNode {
-  const { shelf, folder } = useBrowser((browser) => browser.place);
+  const { shelf, folder } = useList(({ place }) => place);
   return (
     <nav className="sidebar" aria-label="Library">
       <div className="sidebar-scroll">
@@ -78,6 +106,7 @@ export function Sidebar({ activity: { pending, done, error, trash } }: { activit
       <div className="sidebar-foot">
         <NavItem icon={SlidersHorizontal} label="Recipes" onClick={() => openDialog('recipes')} />
         <NavItem icon={HardDrive} label="Storage" onClick={() => openDialog('storage')} />
+        <ThemeSwitch />
         <LibrarySwitch />
       </div>
     </nav>

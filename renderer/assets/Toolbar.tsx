@@ -1,41 +1,17 @@
-import { LayoutGrid, List, Search, Trash2, Upload } from 'lucide-react';
+import { LayoutGrid, List, Trash2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { roleLabels } from '../../shared/roles.ts';
 import { baseName, counted } from '../../shared/words.ts';
-import { useLooks } from '../app/looks.ts';
-import { openDialog } from '../app/navigation.ts';
+import { emptyTrash } from '../browsing/actions.ts';
+import { filter, useList } from '../browsing/list.ts';
 import { IconButton, Select, Slider } from '../ui/controls.tsx';
+import { useLooks } from '../ui/looks.ts';
+import { openDialog } from '../ui/navigation.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
 import { statusLabels } from '../ui/StatusIcon.tsx';
-import { emptyTrash } from './actions.ts';
-import { filter, useBrowser } from './browser.ts';
-
-export function SearchBox({
-  id,
-  value,
-  onChange,
-}: {
-  id?: string;
-  value: string;
-  onChange(value: string): void;
-}): ReactNode {
-  return (
-    <label className="search">
-      <Search />
-      <input
-        id={id}
-        type="search"
-        aria-label="Search"
-        placeholder="Search"
-        maxLength={500}
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
-      />
-    </label>
-  );
-}
 
 export function Toolbar({ total }: { total: number }): ReactNode {
-  const { search, role, place } = useBrowser();
+  const { search, role, place } = useList();
   const { layout, tileSize, sort } = useLooks();
   const { shelf, folder } = place;
   const title = shelf === 'trash' ? 'Trash' : folder ? baseName(folder) : shelf ? statusLabels[shelf] : 'All assets';

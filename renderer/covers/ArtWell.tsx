@@ -1,14 +1,13 @@
 import { ImagePlus, X } from 'lucide-react';
 import { useState, type DragEvent, type ReactNode } from 'react';
-import { artProblem } from '../../shared/covers/art.ts';
-
 import { baseName, formatSize } from '../../shared/words.ts';
-import { useLive } from '../app/api.ts';
-import { importChosen, importFiles } from '../assets/importing.ts';
-import { Thumbnail } from '../assets/Thumbnail.tsx';
-import { SearchBox } from '../assets/Toolbar.tsx';
+import { useLive } from '../ipc/api.ts';
+import { importChosen, importFiles } from '../ipc/importing.ts';
 import { IconButton } from '../ui/controls.tsx';
+import { CutInMiddle } from '../ui/CutInMiddle.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { SearchBox } from '../ui/SearchBox.tsx';
+import { Thumbnail } from '../ui/Thumbnail.tsx';
 import type { Scene } from './use-scene.ts';
 
 const CHOICES_SHOWN = 120;
@@ -43,7 +42,7 @@ function ArtPicker({
         {assets.map((asset) => (
           <button key={asset.id} title={asset.name} onClick={() => onPick(asset.id)}>
             <Thumbnail asset={asset} />
-            <span className="ellipsis">{baseName(asset.name)}</span>
+            <CutInMiddle text={baseName(asset.name)} tail={9} />
             <small>{asset.facts && formatSize(asset.facts)}</small>
           </button>
         ))}
@@ -58,7 +57,8 @@ export function ArtWell({ scene, label, hint, art, onChange }: Props): ReactNode
   const [isPicking, setPicking] = useState(false);
   const [isOver, setOver] = useState(false);
   const asset = scene.assetOf(art);
-  const problem = art !== undefined && artProblem(asset);
+  const info = art === undefined ? null : scene.infoOf(art);
+  const problem = info && 'problem' in info && info.problem;
 
   function take(id: number | undefined): void {
     if (id === undefined) return;
@@ -79,7 +79,7 @@ export function ArtWell({ scene, label, hint, art, onChange }: Props): ReactNode
       onDragLeave={() => setOver(false)}
       onDrop={onDrop}
     >
-      <button title={problem || asset?.name} onClick={() => setPicking(true)}>
+      <button title={asset?.name} onClick={() => setPicking(true)}>
         {asset ? (
           <Thumbnail asset={asset} />
         ) : (
@@ -89,8 +89,8 @@ export function ArtWell({ scene, label, hint, art, onChange }: Props): ReactNode
         )}
         <span className="grow">
           <b>{label}</b>{' '}
-          <small className={problem ? 'ellipsis problem' : 'ellipsis'}>
-            {problem ? 'Cannot be used' : asset?.facts ? formatSize(asset.facts) : hint}
+          <small className={problem ? 'problem' : undefined}>
+            {!info ? (art === undefined ? hint : 'Being read…') : 'problem' in info ? info.problem : formatSize(info)}
           </small>
         </span>
       </button>

@@ -3,13 +3,25 @@ import { Eye, Gamepad2, Plus, Redo2, Scan, Trash2, Undo2, Upload } from 'lucide-
 import { useEffect, type ReactNode } from 'react';
 import { storeIds, type Game } from '../../shared/covers/model.ts';
 import { storeLabels } from '../../shared/covers/slots.ts';
-import { call, useLive } from '../app/api.ts';
+import { useLive } from '../ipc/api.ts';
+import { showMenu } from '../ipc/menu.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { EmptyState, IconButton, Segmented, Select } from '../ui/controls.tsx';
-import { showMenu } from '../ui/menu.ts';
+import { useLooks } from '../ui/looks.ts';
 import { NavItem } from '../ui/NavItem.tsx';
 import { confirm } from '../ui/notices.ts';
-import { deleteGame, newGame, openGame, redoCoverEdit, saveGame, undoCoverEdit, useEditor } from './editor.ts';
+import { Pane } from '../ui/Pane.tsx';
+import {
+  deleteGame,
+  newGame,
+  openCopyOf,
+  openGame,
+  openUsualGame,
+  redoCoverEdit,
+  saveGame,
+  undoCoverEdit,
+  useEditor,
+} from './editor.ts';
 import { exportCovers } from './exporting.ts';
 import { GamePanel } from './GamePanel.tsx';
 import { Launcher } from './Launcher.tsx';
@@ -24,7 +36,9 @@ async function confirmDelete({ id, title }: Game): Promise<void> {
   if (await confirm({ title: 'Delete this game?', text, verb: 'Delete game' })) await deleteGame(id);
 }
 
-function GameList({ games, open }: { games: Game[]; open: Game | null }): ReactNode {
+function GameList({ games }: { games: Game[] }): ReactNode {
+  const copies = useEditor((editor) => editor.copies);
+  const { game: open, isPreview } = useEditor(openCopyOf) ?? {};
   return (
     <nav className="sidebar" aria-label="Games">
       <div className="sidebar-scroll">
@@ -38,23 +52,23 @@ function GameList({ games, open }: { games: Game[]; open: Game | null }): ReactN
             <NavItem
               key={game.id}
               icon={Gamepad2}
-              label={(isOpen ? open : game).title || 'Untitled game'}
+              label={(copies[game.id]?.game ?? game).title || 'Untitled game'}
               isCurrent={isOpen}
               onClick={() => isOpen || openGame(game)}
             />
           );
         })}
-        {open?.id === 0 && (
+        {open && isPreview && (
           <>
             <NavItem icon={Eye} label={open.title} isCurrent onClick={() => {}} />
             <small className="hint">A preview. Change anything, and it is kept as a game.</small>
-            <button className="keep" onClick={saveGame}>
+            <button className="keep" onClick={() => saveGame(open.id)}>
               Keep as a game
             </button>
           </>
         )}
       </div>
-      {!!open?.id && (
+      {open && !isPreview && (
         <div className="sidebar-foot">
           <NavItem icon={Trash2} label="Delete game" onClick={() => confirmDelete(open)} />
         </div>
@@ -65,7 +79,8 @@ function GameList({ games, open }: { games: Game[]; open: Game | null }): ReactN
 
 function Workbench({ game }: { game: Game }): ReactNode {
   const scene = useScene(game);
-  const { tab, store, past, future, showsGuides } = useEditor();
+  const { tab, store, showsGuides } = useEditor();
+  const { past = [], future = [] } = useEditor(openCopyOf) ?? {};
   const Tab = tabs[tab];
   const chooseExport = (): Promise<void> =>
     showMenu([
@@ -98,32 +113,46 @@ function Workbench({ game }: { game: Game }): ReactNode {
             aria-pressed={showsGuides}
             onClick={() => useEditor.setState({ showsGuides: !showsGuides })}
           />
-          <IconButton icon={Undo2} label="Undo" disabled={past.length === 0} onClick={undoCoverEdit} />
-          <IconButton icon={Redo2} label="Redo" disabled={future.length === 0} onClick={redoCoverEdit} />
+          <IconButton icon={Undo2} label="Undo" data-repeats disabled={past.length === 0} onClick={undoCoverEdit} />
+          <IconButton icon={Redo2} label="Redo" data-repeats disabled={future.length === 0} onClick={redoCoverEdit} />
           <BusyButton id="export-covers" action={chooseExport}>
             <Upload /> Export
           </BusyButton>
         </div>
         <div key={tab} className="covers-scroll" role="group" aria-label="Covers" tabIndex={0}>
-          <Tab scene={scene} />
+          <Pane name="The covers">
+            <Tab scene={scene} />
+          </Pane>
         </div>
       </main>
-      <GamePanel scene={scene} />
+      <Pane name="The framing" className="game-panel">
+        <GamePanel scene={scene} />
+      </Pane>
     </>
   );
 }
 
 export function CoversView(): ReactNode {
   const games = useLive('games');
-  const game = useEditor((editor) => editor.game);
+  const library = useLive('libraryState')?.folder;
+  const { game, isPreview } = useEditor(openCopyOf) ?? {};
+  const storedId = isPreview ? undefined : game?.id;
   useEffect(() => {
-    void call('games').then(([first]) => first && !useEditor.getState().game && openGame(first));
+    void openUsualGame();
   }, []);
+  useEffect(() => {
+    if (library && storedId)
+      useLooks.setState(({ lastGames }) => ({ lastGames: { ...lastGames, [library]: storedId } }));
+  }, [library, storedId]);
   if (!games) return null;
   return (
     <div className="workspace">
-      <GameList games={games} open={game} />
-      {game && <Workbench game={game} />}
+      <GameList games={games} />
+      {game && (
+        <Pane key={game.id} name="This game" className="browser">
+          <Workbench game={game} />
+        </Pane>
+      )}
       {!game && games.length === 0 && (
         <main className="browser">
           <EmptyState icon={Gamepad2} title="See your game in a launcher">

@@ -21,13 +21,13 @@ export function nudged(event: KeyboardEvent, { x, y }: Point): Point | undefined
 }
 
 /** The whole picture, with the point that every crop of it centres on. */
-export function FocusPad({ scene, art, label }: { scene: Scene; art: number | undefined; label: string }): ReactNode {
-  const asset = scene.assetOf(art);
-  if (!asset?.facts || asset.error || asset.trashed) return null;
-  const { id, facts } = asset;
+export function FocusPad({ scene, art: id, label }: { scene: Scene; art: number; label: string }): ReactNode {
+  const facts = scene.infoOf(id);
+  if (!facts || 'problem' in facts) return null;
   const focus = scene.game.framing.focus[id] ?? CENTRE;
   const moveTo = (point: Point | undefined): void =>
-    point && editFraming((framing) => ({ focus: { ...framing.focus, [id]: withinUnit(point) } }), `focus ${id}`);
+    point &&
+    editFraming(scene.game.id, (framing) => ({ focus: { ...framing.focus, [id]: withinUnit(point) } }), `focus ${id}`);
 
   function onPointerDown(event: PointerEvent<HTMLElement>): void {
     const { left, top, width, height } = event.currentTarget.getBoundingClientRect();

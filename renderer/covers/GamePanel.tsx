@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { artProblem } from '../../shared/covers/art.ts';
+import { ownFramingOf, type Game } from '../../shared/covers/model.ts';
 import { slotByKey } from '../../shared/covers/slots.ts';
+import { counted } from '../../shared/words.ts';
 import { Check } from '../ui/controls.tsx';
 import { ArtWell } from './ArtWell.tsx';
-import { editFraming, editGame, useEditor } from './editor.ts';
+import { editFraming, editGame, editSlots, useEditor } from './editor.ts';
 import { FocusPad } from './FocusPad.tsx';
 import { SlotEditor } from './SlotEditor.tsx';
 import type { Scene } from './use-scene.ts';
@@ -14,8 +15,22 @@ const wells = [
   { part: 'logo', label: 'Logo', hint: 'With a transparent background' },
 ] as const;
 
+/** After a change of key art, these would otherwise go unnoticed. */
+function SlotsApart({ game: { id, framing } }: { game: Game }): ReactNode {
+  const keys = Object.keys(framing.slots).filter((key) => ownFramingOf(framing, key));
+  if (keys.length === 0) return null;
+  return (
+    <div className="spread">
+      <small>Own art or crop: {counted(keys.length, 'slot')} will not follow.</small>
+      <button onClick={() => editSlots(id, keys, { art: undefined, focus: undefined, zoom: undefined })}>
+        Make all follow
+      </button>
+    </div>
+  );
+}
+
 function WholeGame({ scene }: { scene: Scene }): ReactNode {
-  const { title, framing } = scene.game;
+  const { id, title, framing } = scene.game;
   return (
     <>
       <input
@@ -24,11 +39,10 @@ function WholeGame({ scene }: { scene: Scene }): ReactNode {
         aria-label="Title"
         maxLength={200}
         value={title}
-        onChange={({ target }) => editGame({ title: target.value }, 'title')}
+        onChange={({ target }) => editGame(id, { title: target.value }, 'title')}
       />
       {wells.map(({ part, label, hint }) => {
         const art = framing[part];
-        const problem = art !== undefined && artProblem(scene.assetOf(art));
         return (
           <div key={part} className="stack">
             <ArtWell
@@ -36,17 +50,15 @@ function WholeGame({ scene }: { scene: Scene }): ReactNode {
               label={label}
               hint={hint}
               art={art}
-              onChange={(next) => editFraming(() => ({ [part]: next }))}
+              onChange={(next) => editFraming(id, () => ({ [part]: next }))}
             />
-            {problem && <small className="problem">{problem}</small>}
-            {part !== 'logo' && <FocusPad scene={scene} art={art} label={label} />}
-            {part === 'keyArt' && art !== undefined && !problem && (
-              <small>Drag the focal point, and every slot follows.</small>
-            )}
+            {part !== 'logo' && art !== undefined && <FocusPad scene={scene} art={art} label={label} />}
+            {part === 'keyArt' && art !== undefined && <small>Drag the focal point, and the slots follow.</small>}
+            {part === 'keyArt' && <SlotsApart game={scene.game} />}
           </div>
         );
       })}
-      <Check checked={!!framing.titleInArt} onChange={(titleInArt) => editFraming(() => ({ titleInArt }))}>
+      <Check checked={!!framing.titleInArt} onChange={(titleInArt) => editFraming(id, () => ({ titleInArt }))}>
         The art already shows the title
       </Check>
     </>

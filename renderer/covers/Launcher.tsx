@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { slotByKey } from '../../shared/covers/slots.ts';
 import { Segmented, Select } from '../ui/controls.tsx';
 import { Cover } from './Cover.tsx';
-import { useEditor } from './editor.ts';
+import { editFraming, useEditor } from './editor.ts';
 import { Neighbour, neighbourTitle } from './Neighbour.tsx';
 import type { Scene } from './use-scene.ts';
 
@@ -45,7 +45,7 @@ function AmongOthers({
 export function Launcher({ scene }: { scene: Scene }): ReactNode {
   const [theme, setTheme] = useState<'dark' | 'light'>('dark');
   const [density, setDensity] = useState<'single' | 'double'>('single');
-  const [logoPlace, setLogoPlace] = useState<keyof typeof logoPlaces>('bottom-left');
+  const logoPlace = scene.game.framing.heroLogo ?? 'bottom-left';
   const guides = useEditor((editor) => editor.showsGuides);
   const { logo } = scene.layoutOf(slotByKey('steam/library-logo'));
   return (
@@ -58,7 +58,12 @@ export function Launcher({ scene }: { scene: Scene }): ReactNode {
           onChange={setTheme}
         />
         <Segmented label="Scale" value={density} options={{ single: '1×', double: '2×' }} onChange={setDensity} />
-        <Select label="Logo on the hero" value={logoPlace} options={logoPlaces} onChange={setLogoPlace} />
+        <Select
+          label="Logo on the hero"
+          value={logoPlace}
+          options={logoPlaces}
+          onChange={(heroLogo) => editFraming(scene.game.id, () => ({ heroLogo }))}
+        />
       </div>
       <div className="launcher" style={{ colorScheme: theme, zoom: density === 'double' ? 2 : 1 }}>
         <section aria-label="Game page">

@@ -1,9 +1,10 @@
-import { CircleCheck, CircleDashed, Shrink } from 'lucide-react';
+import { CircleCheck, CircleDashed, Shrink, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Layout } from '../../shared/covers/geometry.ts';
 
 const marks = {
   ready: [CircleCheck, 'Ready'],
+  flawed: [TriangleAlert, 'Needs a fix'],
   missing: [CircleDashed, 'Missing'],
   'too-small': [Shrink, 'Too small'],
 } as const;

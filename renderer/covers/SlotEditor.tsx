@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react';
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
-import type { Point, Rect } from '../../shared/covers/model.ts';
+import type { Point, Rect, SlotFraming } from '../../shared/covers/model.ts';
 import type { Slot } from '../../shared/covers/slots.ts';
 import type { Size } from '../../shared/model.ts';
 import { formatSize } from '../../shared/words.ts';
@@ -8,7 +8,7 @@ import { IconButton, Slider } from '../ui/controls.tsx';
 import { followDrag } from '../ui/gestures.ts';
 import { ArtWell } from './ArtWell.tsx';
 import { Cover, placedIn } from './Cover.tsx';
-import { editSlot, useEditor } from './editor.ts';
+import { editSlots, useEditor } from './editor.ts';
 import { nudged, withinUnit } from './FocusPad.tsx';
 import { ReadinessMark } from './ReadinessMark.tsx';
 import type { Scene } from './use-scene.ts';
@@ -55,6 +55,7 @@ function Handle({ label, box, frame, at, reach, onMove }: HandleProps): ReactNod
 /** One slot's own art, crop, zoom and logo. */
 export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): ReactNode {
   const { key } = slot;
+  const edit = (changes: SlotFraming, kind?: string): void => editSlots(scene.game.id, [key], changes, kind);
   const own = scene.game.framing.slots[key] ?? {};
   const { size, picture, logo, readiness, note, canExport } = scene.layoutOf(slot);
   const place = picture &&
@@ -65,7 +66,7 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
     <>
       <div className="row">
         <IconButton icon={ArrowLeft} label="Back to all slots" onClick={() => useEditor.setState({ slot: null })} />
-        <h2 className="grow ellipsis">{slot.label}</h2>
+        <h2 className="grow">{slot.label}</h2>
         <small>{formatSize(size)}</small>
       </div>
       <Cover
@@ -81,7 +82,7 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
             frame={size}
             at={centreOf(picture.crop, picture.artSize)}
             reach={{ x: -picture.crop.width / picture.artSize.width, y: -picture.crop.height / picture.artSize.height }}
-            onMove={(focus) => editSlot(key, { focus }, 'crop')}
+            onMove={(focus) => edit({ focus }, 'crop')}
           />
         )}
         {place && (
@@ -91,7 +92,7 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
             frame={size}
             at={place}
             reach={{ x: 1, y: 1 }}
-            onMove={(point) => editSlot(key, { logo: { ...place, ...point } }, 'logo')}
+            onMove={(point) => edit({ logo: { ...place, ...point } }, 'logo')}
           />
         )}
       </Cover>
@@ -115,7 +116,7 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
             step={0.01}
             value={own.zoom ?? 1}
             disabled={mostZoom <= 1}
-            onChange={(zoom) => editSlot(key, { zoom }, 'zoom')}
+            onChange={(zoom) => edit({ zoom }, 'zoom')}
           />
           {place && (
             <>
@@ -126,7 +127,7 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
                 max={1}
                 step={0.01}
                 value={place.width}
-                onChange={(width) => editSlot(key, { logo: { ...place, width } }, 'logo size')}
+                onChange={(width) => edit({ logo: { ...place, width } }, 'logo size')}
               />
             </>
           )}
@@ -137,11 +138,11 @@ export function SlotEditor({ scene, slot }: { scene: Scene; slot: Slot }): React
         label="Own art"
         hint="For this slot only"
         art={own.art}
-        onChange={(art) => editSlot(key, { art, focus: undefined, zoom: undefined })}
+        onChange={(art) => edit({ art, focus: undefined, zoom: undefined })}
       />
       <button
         disabled={Object.values(own).every((value) => value === undefined)}
-        onClick={() => editSlot(key, { art: undefined, focus: undefined, zoom: undefined, logo: undefined })}
+        onClick={() => edit({ art: undefined, focus: undefined, zoom: undefined, logo: undefined })}
       >
         Reset this slot
       </button>

@@ -3,6 +3,7 @@ import { slotsOf } from '../../shared/covers/slots.ts';
 import { formatSize } from '../../shared/words.ts';
 import { Cover } from './Cover.tsx';
 import { useEditor } from './editor.ts';
+import { OwnFramingMark } from './OwnFramingMark.tsx';
 import { ReadinessMark } from './ReadinessMark.tsx';
 import type { Scene } from './use-scene.ts';
 
@@ -28,10 +29,12 @@ export function SlotWall({ scene }: { scene: Scene }): ReactNode {
             onClick={() => useEditor.setState({ slot: chosen === slot.key ? null : slot.key })}
           >
             <Cover scene={scene} slot={slot} guides={showsGuides} />
-            <span className="ellipsis">{slot.label}</span>
+            <span>{slot.label}</span>
             <small className="row">
-              {formatSize(size)}{' '}
+              {formatSize(size)}
+              {slot.optional && ', optional'}{' '}
               {readiness !== 'ready' && <ReadinessMark readiness={readiness} canExport={canExport} />}
+              <OwnFramingMark framing={scene.game.framing} slotKey={slot.key} />
             </small>
           </button>
         );

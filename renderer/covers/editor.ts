@@ -2,14 +2,22 @@ import { create } from 'zustand';
 import type { Framing, Game, Point, SlotFraming, StoreId } from '../../shared/covers/model.ts';
 import type { Asset } from '../../shared/model.ts';
 import { baseName } from '../../shared/words.ts';
-import { call } from '../app/api.ts';
-import { showView } from '../app/navigation.ts';
+import { call } from '../ipc/api.ts';
+import { useLooks } from '../ui/looks.ts';
+import { showView } from '../ui/navigation.ts';
 
-interface Editor {
-  /** The working copy. Id 0 is a preview, which becomes a stored game at its first edit. */
-  game: Game | null;
+interface WorkingCopy {
+  game: Game;
   past: Game[];
   future: Game[];
+  /** Not in the library: it becomes a stored game at its first edit. */
+  isPreview: boolean;
+}
+
+interface Editor {
+  /** Once opened, a game is only ever read from here, so a save in flight cannot bring back an older state. */
+  copies: Record<number, WorkingCopy | undefined>;
+  openId: number | null;
   tab: 'slots' | 'launcher' | 'readiness';
   store: StoreId;
   /** The key of the slot being framed by itself. */
@@ -22,113 +30,132 @@ const GESTURE_MS = 700;
 const SAVE_MS = 150;
 
 export const useEditor = create<Editor>(() => ({
-  game: null,
-  past: [],
-  future: [],
+  copies: {},
+  openId: null,
   tab: 'slots',
   store: 'steam',
   slot: null,
   showsGuides: false,
 }));
 
+export const openCopyOf = ({ copies, openId }: Editor): WorkingCopy | undefined => copies[openId ?? NaN];
+const copyOf = (id: number): WorkingCopy | undefined => useEditor.getState().copies[id];
+
 let lastEdit = { gesture: '', at: 0 };
-let saveTimer: number | undefined;
-/** The stored id of the open game, once any save in flight has answered. */
-let storedId = Promise.resolve(0);
+const saveTimers = new Map<number, number>();
 
-export function saveGame(): Promise<number> {
-  clearTimeout(saveTimer);
-  saveTimer = undefined;
-  const { game } = useEditor.getState();
-  if (!game) return storedId;
-  // A stored game is sent at once, so that a save made as the window closes still leaves.
-  const saving = game.id ? call('saveGame', game) : storedId.then((id) => call('saveGame', { ...game, id }));
-  const known = (storedId = saving.catch(() => game.id));
-  return saving.then((id) => {
-    if (storedId === known) useEditor.setState(({ game: open }) => ({ game: open && { ...open, id } }));
-    return id;
-  });
+function setCopy(id: number, copy: WorkingCopy | undefined): void {
+  useEditor.setState(({ copies }) => ({ copies: { ...copies, [id]: copy } }));
 }
 
-function saveIfDue(): void {
-  if (saveTimer !== undefined) void saveGame();
+/** Stores the game now, a preview too. */
+export async function saveGame(id: number): Promise<void> {
+  clearTimeout(saveTimers.get(id));
+  saveTimers.delete(id);
+  const copy = copyOf(id);
+  if (!copy) return;
+  if (copy.isPreview) setCopy(id, { ...copy, isPreview: false });
+  await call('saveGame', copy.game);
 }
-window.addEventListener('beforeunload', saveIfDue);
 
-function become(changes: Partial<Editor>): void {
-  useEditor.setState(changes);
-  saveTimer ??= window.setTimeout(saveGame, SAVE_MS);
+const saveAllDue = (): Promise<unknown> => Promise.all([...saveTimers.keys()].map(saveGame));
+window.addEventListener('beforeunload', () => void saveAllDue());
+
+function change(copy: WorkingCopy): void {
+  const { id } = copy.game;
+  setCopy(id, { ...copy, isPreview: false });
+  if (!saveTimers.has(id)) saveTimers.set(id, window.setTimeout(saveGame, SAVE_MS, id));
 }
 
-export function openGame(game: Game | null): void {
-  saveIfDue();
-  storedId = Promise.resolve(game?.id ?? 0);
+export function openGame(game: Game, { isPreview = false } = {}): void {
+  if (!copyOf(game.id)) setCopy(game.id, { game, past: [], future: [], isPreview });
   lastEdit = { gesture: '', at: 0 };
-  useEditor.setState({ game, past: [], future: [], slot: null });
+  useEditor.setState({ openId: game.id, slot: null });
 }
 
-export function newGame(): Promise<number> {
-  openGame({ id: 0, title: 'Untitled game', framing: { focus: {}, slots: {} } });
-  return saveGame();
+/** Opens the game that was open last in this library, or else the first, unless one is open already. */
+export async function openUsualGame(): Promise<void> {
+  const [games, { folder }] = await Promise.all([call('games'), call('libraryState')]);
+  const usual = games.find(({ id }) => id === useLooks.getState().lastGames[folder]) ?? games[0];
+  if (usual && !openCopyOf(useEditor.getState())) openGame(usual);
+}
+
+/** Its id is the moment that it was made, so that edits can name it before it is stored. */
+const gameWith = (title: string, keyArt?: number): Game => ({
+  id: Date.now(),
+  title,
+  framing: { keyArt, focus: {}, slots: {} },
+});
+
+export function newGame(): Promise<void> {
+  const game = gameWith('Untitled game');
+  openGame(game);
+  return saveGame(game.id);
 }
 
 export async function deleteGame(id: number): Promise<void> {
-  saveIfDue();
+  setCopy(id, undefined);
   await call('deleteGame', id);
-  openGame((await call('games'))[0] ?? null);
+  await openUsualGame();
 }
 
 export async function previewAsCover({ id, name }: Asset): Promise<void> {
-  saveIfDue();
+  await saveAllDue();
   const existing = (await call('games')).find(({ framing }) => framing.keyArt === id);
   const title = baseName(name)
     .replace(/\.\w+$/, '')
     .replace(/[_-]+/g, ' ')
     .slice(0, 200);
-  openGame(existing ?? { id: 0, title, framing: { keyArt: id, focus: {}, slots: {} } });
+  openGame(existing ?? gameWith(title, id), { isPreview: !existing });
   useEditor.setState({ tab: 'launcher' });
   showView('covers');
 }
 
-export function editGame(changes: Partial<Game>, gesture = ''): void {
-  const { game, past } = useEditor.getState();
-  if (!game) return;
+/** Every edit names its game, so one that lands late, as a dropped file does, still reaches the right one. */
+export function editGame(id: number, changes: Partial<Game>, kind = ''): void {
+  const copy = copyOf(id);
+  if (!copy) return;
+  const gesture = kind && `${id} ${kind}`;
   const continues = gesture !== '' && gesture === lastEdit.gesture && Date.now() - lastEdit.at < GESTURE_MS;
   lastEdit = { gesture, at: Date.now() };
-  become({ game: { ...game, ...changes }, past: continues ? past : [...past, game], future: [] });
+  const { game, past } = copy;
+  change({ ...copy, game: { ...game, ...changes }, past: continues ? past : [...past, game], future: [] });
 }
 
-export function editFraming(change: (framing: Framing) => Partial<Framing>, gesture?: string): void {
-  const framing = useEditor.getState().game?.framing;
-  if (framing) editGame({ framing: { ...framing, ...change(framing) } }, gesture);
+export function editFraming(id: number, edit: (framing: Framing) => Partial<Framing>, kind?: string): void {
+  const framing = copyOf(id)?.game.framing;
+  if (framing) editGame(id, { framing: { ...framing, ...edit(framing) } }, kind);
 }
 
-export function editSlot(key: string, changes: SlotFraming, gesture?: string): void {
+export function editSlots(id: number, keys: string[], changes: SlotFraming, kind?: string): void {
   editFraming(
-    ({ slots }) => ({ slots: { ...slots, [key]: { ...slots[key], ...changes } } }),
-    gesture && `${gesture} ${key}`,
+    id,
+    ({ slots }) => ({
+      slots: { ...slots, ...Object.fromEntries(keys.map((key) => [key, { ...slots[key], ...changes }])) },
+    }),
+    kind && `${kind} ${keys.join()}`,
   );
 }
 
 /** The first guess is no edit of the user's: it is not a step of undo, and does not store a preview. */
-export function suggestFocus(art: number, focus: Point): void {
-  const { game } = useEditor.getState();
-  if (!game || game.framing.focus[art]) return;
-  const guessed = { game: { ...game, framing: { ...game.framing, focus: { ...game.framing.focus, [art]: focus } } } };
-  if (game.id) become(guessed);
-  else useEditor.setState(guessed);
+export function suggestFocus(id: number, art: number, focus: Point): void {
+  const copy = copyOf(id);
+  if (!copy || copy.game.framing.focus[art]) return;
+  const { framing } = copy.game;
+  const guessed = {
+    ...copy,
+    game: { ...copy.game, framing: { ...framing, focus: { ...framing.focus, [art]: focus } } },
+  };
+  if (copy.isPreview) setCopy(id, guessed);
+  else change(guessed);
 }
 
 function travel(from: 'past' | 'future', to: 'past' | 'future'): void {
-  const editor = useEditor.getState();
-  const target = editor[from].at(-1);
-  if (!target || !editor.game) return;
+  const copy = openCopyOf(useEditor.getState());
+  const game = copy?.[from].at(-1);
+  if (!copy || !game) return;
   lastEdit = { gesture: '', at: 0 };
-  become({
-    game: { ...target, id: editor.game.id },
-    [from]: editor[from].slice(0, -1),
-    [to]: [...editor[to], editor.game],
-  });
+  change({ ...copy, game, [from]: copy[from].slice(0, -1), [to]: [...copy[to], copy.game] });
 }
 
 export const undoCoverEdit = (): void => travel('past', 'future');

@@ -1,7 +1,7 @@
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
 import type { AssetDetail } from '../../shared/model.ts';
-import { call } from '../app/api.ts';
+import { call } from '../ipc/api.ts';
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const outcomes = { done: 'Done', failed: 'Failed', interrupted: 'Interrupted' };

@@ -1,25 +1,23 @@
 import './inspector.css';
-import { Gamepad2, ImageOff, Layers, MousePointerClick, RotateCw, Trash2, Undo2, Upload } from 'lucide-react';
-import prettyBytes from 'pretty-bytes';
+import { useQuery } from '@tanstack/react-query';
+import { ImageOff, MousePointerClick, RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { causes, type Failure } from '../../shared/errors.ts';
-import type { AssetDetail } from '../../shared/model.ts';
+import { causes, isFaultOfFile, type Failure } from '../../shared/errors.ts';
+import type { AssetDetail, ImageFacts } from '../../shared/model.ts';
 import { roleLabels } from '../../shared/roles.ts';
-import { baseName, counted } from '../../shared/words.ts';
-import { call, useLive } from '../app/api.ts';
-import { openDialog } from '../app/navigation.ts';
-import { putBack, retry, trash } from '../assets/actions.ts';
-import { selectIndex, setExpanded, useBrowser } from '../assets/browser.ts';
-import { previewAsCover } from '../covers/editor.ts';
-import { EmptyState, IconButton, Select } from '../ui/controls.tsx';
-import { arrowSteps } from '../ui/gestures.ts';
+import { baseName } from '../../shared/words.ts';
+import { replaceSource, retry, setRole } from '../browsing/actions.ts';
+import { setExpanded, useSelection } from '../browsing/selection.ts';
+import { queryFor, useLive } from '../ipc/api.ts';
+import { EmptyState, Select } from '../ui/controls.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import { useKeys } from '../ui/use-keys.ts';
 import { History } from './History.tsx';
+import { SelectionActions } from './SelectionActions.tsx';
+import { Several } from './Several.tsx';
 import { VariantList } from './VariantList.tsx';
 import { Viewer } from './Viewer.tsx';
 
-function ErrorCard({ id, error }: { id: number; error: Failure }): ReactNode {
+function ErrorCard({ error }: { error: Failure }): ReactNode {
   return (
     <section className="error-card">
       <h3 className="row">
@@ -27,60 +25,24 @@ function ErrorCard({ id, error }: { id: number; error: Failure }): ReactNode {
       </h3>
       <p>{error.message}</p>
       <div className="row">
-        <button onClick={() => retry({ ids: [id] })}>
+        <button onClick={() => retry()}>
           <RotateCw /> Retry
         </button>
-        <button onClick={() => call('replaceSource', id)}>Replace source…</button>
+        <button onClick={replaceSource}>Replace source…</button>
       </div>
     </section>
   );
 }
 
-function Actions({ ids, asset }: { ids: number[]; asset?: AssetDetail }): ReactNode {
-  const isInTrash = useBrowser(({ place }) => place.shelf === 'trash');
-  if (isInTrash) {
-    return (
-      <button onClick={() => putBack(ids)}>
-        <Undo2 /> Put back
-      </button>
-    );
-  }
-  return (
-    <div className="row">
-      {asset && !asset.error && (
-        <button onClick={() => previewAsCover(asset)}>
-          <Gamepad2 /> Preview as cover
-        </button>
-      )}
-      {!asset && (
-        <button onClick={() => retry({ ids })}>
-          <RotateCw /> Retry errors
-        </button>
-      )}
-      <span className="grow" />
-      <IconButton icon={Upload} label="Export selection" onClick={() => openDialog('export')} />
-      <IconButton icon={Trash2} label="Move to trash" onClick={() => trash(ids)} />
-    </div>
-  );
-}
-
-function Several({ ids }: { ids: number[] }): ReactNode {
-  const options = { '': 'Set role…', auto: 'Detect for each', ...roleLabels };
-  return (
-    <EmptyState icon={Layers} title={`${counted(ids.length, 'asset')} selected`}>
-      <Select
-        label="Role"
-        value=""
-        options={options}
-        onChange={(role) => role && call('setRole', ids, role === 'auto' ? null : role)}
-      />
-      <Actions ids={ids} />
-    </EmptyState>
-  );
+/** Until an asset is done, its facts are its last finished version's, so its original is read there and then. */
+function useOriginalFacts({ status, facts, sha256, error }: AssetDetail): ImageFacts | null {
+  const isUnread = status !== 'done' && !error;
+  const { data } = useQuery({ ...queryFor('inspect', sha256), enabled: isUnread, throwOnError: false });
+  return status === 'done' ? facts : error && isFaultOfFile(error) ? null : (data?.facts ?? null);
 }
 
 function NoPreview(): ReactNode {
-  if (!useBrowser((browser) => browser.isExpanded)) return null;
+  if (!useSelection(({ isExpanded }) => isExpanded)) return null;
   return (
     <div className="viewer">
       <EmptyState icon={ImageOff} title="No preview yet">
@@ -91,33 +53,35 @@ function NoPreview(): ReactNode {
 }
 
 function One({ asset }: { asset: AssetDetail }): ReactNode {
-  const { id, name, status, running, role, roleOverride, facts, error } = asset;
+  const { name, folder, status, running, role, roleOverride, error } = asset;
+  const facts = useOriginalFacts(asset);
   // Kept by width, so that it survives a rebuild and carries over to the next asset.
   const [choice, setChoice] = useState<string | null>(null);
   const keyOf = ({ width, format }: AssetDetail['variants'][number]): string =>
-    `${width === facts?.width ? 'full' : width}.${format}`;
-  const variant = asset.variants.find((candidate) => keyOf(candidate) === choice) ?? null;
+    `${width === asset.facts?.width ? 'full' : width}.${format}`;
+  const chosen = asset.variants.find((candidate) => keyOf(candidate) === choice);
+  // Where the original cannot be read, the last good variant is shown, as what it is.
+  const variant = chosen ?? ((error && !facts && asset.variants[0]) || null);
+  const size = variant ? asset.facts : facts;
   const detected = role && !roleOverride ? `${roleLabels[role]} (detected)` : 'Detect';
   return (
     <>
-      {facts ? <Viewer asset={asset} facts={facts} variant={variant} /> : <NoPreview />}
+      {size ? <Viewer asset={asset} size={size} variant={variant} /> : <NoPreview />}
       <div className="details">
         <div>
           <h2>{baseName(name)}</h2>
-          <small title={asset.sourcePath}>
-            {facts ? name.slice(0, -baseName(name).length - 1) : `${name} · ${prettyBytes(asset.bytes)}`}
-          </small>
+          <small title={asset.sourcePath}>{folder}</small>
         </div>
-        {error && <ErrorCard id={id} error={error} />}
+        {error && <ErrorCard error={error} />}
         {status === 'pending' && !asset.trashed && (
           <p className="row">
             <StatusIcon status="pending" running={running} />{' '}
             {running ? 'Working on it.' : 'Saved, and waiting its turn.'}
           </p>
         )}
-        {facts && status !== 'done' && <small>The previews are from the last finished version.</small>}
-        {facts && (
-          <VariantList asset={asset} facts={facts} shown={variant} onShow={(next) => setChoice(next && keyOf(next))} />
+        <VariantList asset={asset} facts={facts} shown={variant} onShow={(next) => setChoice(next && keyOf(next))} />
+        {asset.variants.length > 0 && status !== 'done' && (
+          <small>These variants are out of date: they are from the last finished version.</small>
         )}
         <section className="stack">
           <div className="spread">
@@ -126,12 +90,12 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
               label="Role"
               value={roleOverride ?? 'auto'}
               options={{ auto: detected, ...roleLabels }}
-              onChange={(next) => call('setRole', [id], next === 'auto' ? null : next)}
+              onChange={(next) => setRole(next === 'auto' ? null : next)}
             />
           </div>
           {asset.roleReason && <small>{asset.roleReason}</small>}
         </section>
-        <Actions ids={[id]} asset={asset} />
+        <SelectionActions only={asset} />
         <History asset={asset} />
       </div>
     </>
@@ -144,15 +108,7 @@ function Single({ id }: { id: number }): ReactNode {
 }
 
 export function Inspector(): ReactNode {
-  const { selected, cursor, isExpanded } = useBrowser();
-  const ids = isExpanded && cursor ? [cursor.id] : [...selected];
-  useKeys(window, ({ key }) => {
-    const arrow = arrowSteps[key];
-    if (!isExpanded || !cursor) return false;
-    if (arrow) void selectIndex(Math.max(0, cursor.index + arrow.x + arrow.y));
-    if (key === 'Escape') setExpanded(false);
-    return !!arrow || key === 'Escape';
-  });
+  const ids = [...useSelection(({ selected }) => selected)];
   return (
     <aside className="inspector" aria-label="Inspector">
       {ids.length === 0 && (

@@ -3,21 +3,24 @@ import prettyBytes from 'pretty-bytes';
 import type { DragEvent, ReactNode } from 'react';
 import type { AssetDetail, ImageFacts, Variant } from '../../shared/model.ts';
 import { formatLabel, formatSize } from '../../shared/words.ts';
-import { call } from '../app/api.ts';
+import { call } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
 
 interface Props {
   asset: AssetDetail;
-  facts: ImageFacts;
+  /** Of the original, where it can be read. */
+  facts: ImageFacts | null;
   shown: Variant | null;
   onShow(variant: Variant | null): void;
 }
 
-function describe(facts: ImageFacts, variant: Variant | null): string {
+function describe(facts: ImageFacts | null, variant: Variant | null): string {
+  const format = (variant ?? facts)?.format;
+  if (!format) return '';
   const traits = variant
     ? [variant.depth === 16 ? '16-bit' : variant.lossless && 'lossless', variant.toneMapped && 'tone-mapped']
-    : [facts.hdr ? 'float' : facts.depth === 16 && '16-bit', facts.frames > 1 && `×${facts.frames}`];
-  return [formatLabel((variant ?? facts).format), ...traits].filter(Boolean).join(' ');
+    : [facts!.hdr ? 'float' : facts!.depth === 16 && '16-bit', facts!.frames > 1 && `×${facts!.frames}`];
+  return [formatLabel(format), ...traits].filter(Boolean).join(' ');
 }
 
 function saving(bytes: number, original: number): string {
@@ -43,12 +46,10 @@ export function VariantList({ asset, facts, shown, onShow }: Props): ReactNode {
             onDragStart={(event) => dragOut(event, variant)}
             onClick={() => onShow(variant)}
           >
-            <b>{formatSize(variant ?? facts)}</b>
-            <small className="ellipsis" title={describe(facts, variant)}>
-              {variant ? describe(facts, variant) : `Original ${describe(facts, null)}`}
-            </small>
+            <b>{variant || facts ? formatSize(variant ?? facts!) : '–'}</b>
+            <small>{variant ? describe(facts, variant) : `Original ${describe(facts, null)}`}</small>
             <span className="number">{prettyBytes((variant ?? asset).bytes)}</span>
-            <small className="number">{variant && saving(variant.bytes, asset.bytes)}</small>
+            <small className="number">{variant && asset.status === 'done' && saving(variant.bytes, asset.bytes)}</small>
           </button>
           <IconButton
             icon={FolderOpen}

@@ -1,14 +1,15 @@
 import { Grid2x2, Maximize2, Minimize2, PaintBucket, SquareSplitHorizontal } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode, type WheelEvent } from 'react';
-import { mediaUrl } from '../../shared/media.ts';
-import { channels, type AssetDetail, type Channel, type ImageFacts, type Variant } from '../../shared/model.ts';
+import { mediaUrl, type Comparison } from '../../shared/media.ts';
+import { channels, type AssetDetail, type Channel, type Size, type Variant } from '../../shared/model.ts';
 import { formatSize } from '../../shared/words.ts';
-import { backdrops, useLooks } from '../app/looks.ts';
-import { setExpanded, useBrowser } from '../assets/browser.ts';
+import { setExpanded, useSelection } from '../browsing/selection.ts';
 import { IconButton, Slider } from '../ui/controls.tsx';
 import { arrowSteps, followDrag } from '../ui/gestures.ts';
+import { backdrops, useLooks } from '../ui/looks.ts';
 import { useElementSize } from '../ui/use-element-size.ts';
 import { useKeys } from '../ui/use-keys.ts';
+import { CompareBar, type CompareMode } from './CompareBar.tsx';
 import { Layer } from './Layer.tsx';
 import { useCamera } from './use-camera.ts';
 
@@ -18,36 +19,44 @@ const channelNames: Record<Channel, string> = { r: 'Red', g: 'Green', b: 'Blue',
 
 export function Viewer({
   asset,
-  facts,
+  size,
   variant,
 }: {
   asset: AssetDetail;
-  facts: ImageFacts;
+  /** Of the original that what is shown was made from. */
+  size: Size;
   variant: Variant | null;
 }): ReactNode {
   const stage = useRef<HTMLDivElement>(null);
   const stageSize = useElementSize(stage);
   const backdrop = useLooks((looks) => looks.backdrop);
-  const isExpanded = useBrowser((browser) => browser.isExpanded);
+  const isExpanded = useSelection((selection) => selection.isExpanded);
   const [channel, setChannel] = useState<Channel>();
   const [isTiled, setTiled] = useState(false);
-  const [wipe, setWipe] = useState<number | null>(null);
+  const [compareMode, setCompareMode] = useState<CompareMode | null>(null);
+  const [wipe, setWipe] = useState(50);
   const copies = isTiled ? 2 : 1;
-  const whole = { width: facts.width * copies, height: facts.height * copies };
+  const whole = { width: size.width * copies, height: size.height * copies };
   const { camera, isFitted, fit, moveTo, zoomTo } = useCamera(`${asset.id} ${formatSize(whole)}`, whole, stageSize);
   useEffect(() => {
     if (isExpanded) stage.current?.focus();
   }, [isExpanded]);
 
-  // Until a new version is ready, its old full-size variant stands in for the original.
-  const standIn = asset.status === 'done' ? undefined : asset.variants[0];
-  const compared = wipe === null ? null : (variant ?? asset.variants[0]);
+  const role = asset.roleOverride ?? asset.role ?? 'color';
+  // An out-of-date variant was not made from this original.
+  const isDone = asset.status === 'done';
+  const compared = compareMode && isDone ? (variant ?? asset.variants[0]) : undefined;
+  const comparison = compared && { original: asset.sha256, variant: compared.sha256, role };
+  const isWiping = !!compared && compareMode === 'wipe';
   const magnificationOf = (shown?: Variant | null): number =>
-    (camera.scale * devicePixelRatio * facts.width) / (shown ?? facts).width;
+    (camera.scale * devicePixelRatio * size.width) / (shown ?? size).width;
   const toActualSize = (): void => zoomTo(camera.scale / magnificationOf(variant));
   const toggleChannel = (next: Channel): void => setChannel(next === channel ? undefined : next);
 
-  function layer(shown: Variant | null | undefined, clip?: string): ReactNode {
+  function layer(
+    shown: Variant | null,
+    { clip, difference }: { clip?: string; difference?: Comparison } = {},
+  ): ReactNode {
     const [width, height] = [whole.width * camera.scale, whole.height * camera.scale];
     const box = {
       width,
@@ -55,13 +64,19 @@ export function Viewer({
       left: Math.round((stageSize.width - width) / 2 + camera.x),
       top: Math.round((stageSize.height - height) / 2 + camera.y),
     };
+    const url = difference
+      ? mediaUrl({ kind: 'difference', ...difference })
+      : mediaUrl(
+          shown
+            ? { kind: 'variant', sha256: shown.sha256, channel }
+            : { kind: 'original', sha256: asset.sha256, role, channel },
+        );
+    const thumbnail = (isDone || shown) && !channel && !difference && asset.thumbnail;
     return (
       <Layer
-        url={
-          shown ? mediaUrl('variant', shown, { channel }) : mediaUrl('original', asset, { channel, role: asset.role })
-        }
-        alt={shown ? `Variant, ${formatSize(shown)}` : 'Original'}
-        placeholder={asset.thumbnail && !channel ? mediaUrl('variant', asset.thumbnail) : undefined}
+        url={url}
+        alt={shown ? `${difference ? 'Difference' : 'Variant'}, ${formatSize(shown)}` : 'Original'}
+        placeholder={thumbnail ? mediaUrl({ kind: 'variant', ...thumbnail }) : undefined}
         {...{ box, copies, clip, magnification: magnificationOf(shown) }}
       />
     );
@@ -87,7 +102,7 @@ export function Viewer({
     else if (key === '1') toActualSize();
     else if (key === 't') setTiled(!isTiled);
     else if (key in channelNames) toggleChannel(key as Channel);
-    else if (isOnStage && (key === 'Enter' || key === ' ')) setExpanded(!isExpanded);
+    else if (isOnStage && (key === 'Enter' || key === ' ')) void setExpanded(!isExpanded);
     else return false;
     return true;
   });
@@ -102,14 +117,15 @@ export function Viewer({
         aria-label="Preview"
         tabIndex={0}
         onWheel={onWheel}
-
         onDoubleClick={isFitted ? toActualSize : fit}
         onPointerDown={(event) => followDrag(event, ({ x, y }) => moveTo({ x: camera.x + x, y: camera.y + y }))}
       >
-        {compared ? layer(standIn, `inset(0 ${100 - wipe!}% 0 0)`) : layer(variant ?? standIn)}
-        {compared && (
+        {isWiping
+          ? layer(null, { clip: `inset(0 ${100 - wipe}% 0 0)` })
+          : layer(compared ?? variant, { difference: comparison })}
+        {isWiping && (
           <>
-            {layer(compared, `inset(0 0 0 ${wipe}%)`)}
+            {layer(compared, { clip: `inset(0 0 0 ${wipe}%)` })}
             <div className="wipe-line" style={{ left: `${wipe}%` }}>
               <span>Original</span>
               <span>{formatSize(compared)}</span>
@@ -117,7 +133,15 @@ export function Viewer({
           </>
         )}
       </div>
-      {compared && <Slider className="wipe" label="Wipe position" value={wipe!} step={0.5} onChange={setWipe} />}
+      {isWiping && <Slider className="wipe" label="Wipe position" value={wipe} step={0.5} onChange={setWipe} />}
+      {comparison && (
+        <CompareBar
+          comparison={comparison}
+          label={`${compared.width} px`}
+          mode={compareMode!}
+          onMode={setCompareMode}
+        />
+      )}
       <div className="viewer-tools">
         {channels.map((each) => (
           <button
@@ -133,6 +157,7 @@ export function Viewer({
         <span className="grow" />
         <button
           className="icon-button zoom"
+          data-repeats
           title={isFitted ? 'Show actual pixels' : 'Fit'}
           onClick={isFitted ? toActualSize : fit}
         >
@@ -141,6 +166,7 @@ export function Viewer({
         <IconButton
           icon={PaintBucket}
           label={`Background: ${backdrop}`}
+          data-repeats
           onClick={() =>
             useLooks.setState({ backdrop: backdrops[(backdrops.indexOf(backdrop) + 1) % backdrops.length] })
           }
@@ -149,8 +175,9 @@ export function Viewer({
         <IconButton
           icon={SquareSplitHorizontal}
           label="Compare with the original"
-          aria-pressed={wipe !== null}
-          onClick={() => setWipe(wipe === null ? 50 : null)}
+          aria-pressed={!!compared}
+          disabled={!isDone}
+          onClick={() => setCompareMode(compareMode ? null : 'wipe')}
         />
         <IconButton
           icon={isExpanded ? Minimize2 : Maximize2}

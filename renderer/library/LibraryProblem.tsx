@@ -1,8 +1,8 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call } from '../app/api.ts';
-import { openDialog } from '../app/navigation.ts';
+import { call } from '../ipc/api.ts';
 import { EmptyState } from '../ui/controls.tsx';
+import { openDialog } from '../ui/navigation.ts';
 
 export function LibraryProblem({ folder, problem }: { folder: string; problem: string }): ReactNode {
   return (

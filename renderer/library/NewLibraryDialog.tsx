@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import type { StorageMode } from '../../shared/model.ts';
-import { call } from '../app/api.ts';
-import { closeDialog } from '../app/navigation.ts';
+import { call } from '../ipc/api.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { Check } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { closeDialog } from '../ui/navigation.ts';
 
 export function NewLibraryDialog(): ReactNode {
   const [mode, setMode] = useState<StorageMode>('fs');

@@ -3,12 +3,12 @@ import { useState, type ReactNode } from 'react';
 import { sum } from '../../shared/numbers.ts';
 import { defaultRecipes, type Recipes } from '../../shared/recipe.ts';
 import { roleLabels, roles, type Role } from '../../shared/roles.ts';
-import { counted } from '../../shared/words.ts';
-import { call, queryFor, useLive } from '../app/api.ts';
-import { closeDialog } from '../app/navigation.ts';
+import { describeImpact } from '../../shared/words.ts';
+import { call, queryFor, useLive } from '../ipc/api.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { Segmented } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { closeDialog } from '../ui/navigation.ts';
 import { toDraft, toRecipe, type Draft } from './recipe-draft.ts';
 import { RecipeForm } from './RecipeForm.tsx';
 
@@ -21,17 +21,19 @@ function RecipeEditor({ saved }: { saved: Recipes }): ReactNode {
 
   const parsed = roles.map((role) => ({ role, result: toRecipe(draftOf(role)) }));
   const [problem] = parsed.flatMap(({ role, result }) =>
-    result.issues ? `${roleLabels[role]}: ${result.issues[0].message}` : [],
+    'problem' in result ? `${roleLabels[role]}: ${result.problem}` : [],
   );
   const changes = parsed.flatMap(({ role, result }) => {
-    const isChanged = JSON.stringify(result.output) !== JSON.stringify(toRecipe(toDraft(saved[role])).output);
-    return result.success && isChanged ? { role, recipe: result.output } : [];
+    const isChanged = JSON.stringify(result) !== JSON.stringify(toRecipe(toDraft(saved[role])));
+    return 'recipe' in result && isChanged ? { role, recipe: result.recipe } : [];
   });
   const impacts = useQueries({
     queries: changes.map(({ role, recipe }) => ({ ...queryFor('recipeImpact', role, recipe), gcTime: 0 })),
   });
   const isCounted = impacts.length > 0 && impacts.every(({ isSuccess }) => isSuccess);
-  const impact = isCounted && `This will rebuild ${counted(sum(impacts.map(({ data }) => data ?? 0)), 'asset')}.`;
+  const rebuilds = sum(impacts.map(({ data }) => data?.rebuilds ?? 0));
+  const undecided = Math.max(...impacts.map(({ data }) => data?.undecided ?? 0));
+  const impact = isCounted && `This will rebuild ${describeImpact({ rebuilds, undecided })}.`;
 
   return (
     <>
@@ -56,11 +58,15 @@ function RecipeEditor({ saved }: { saved: Recipes }): ReactNode {
   );
 }
 
-export function RecipesDialog(): ReactNode {
+function SavedRecipes(): ReactNode {
   const saved = useLive('recipes');
+  return saved && <RecipeEditor saved={saved} />;
+}
+
+export function RecipesDialog(): ReactNode {
   return (
     <Dialog title="Recipes" onClose={closeDialog}>
-      {saved && <RecipeEditor saved={saved} />}
+      <SavedRecipes />
     </Dialog>
   );
 }

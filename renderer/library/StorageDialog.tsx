@@ -5,10 +5,10 @@ import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../shared/errors.ts';
 import type { PathProblem, StorageReport } from '../../shared/model.ts';
 import { counted, describeDamage } from '../../shared/words.ts';
-import { call, queryFor, useLive } from '../app/api.ts';
-import { closeDialog } from '../app/navigation.ts';
+import { call, queryFor, useLive } from '../ipc/api.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { closeDialog } from '../ui/navigation.ts';
 import { ProblemList } from '../ui/NoticeLayer.tsx';
 import { confirm } from '../ui/notices.ts';
 
@@ -86,7 +86,7 @@ async function backUp(): Promise<Outcome> {
   );
 }
 
-export function StorageDialog(): ReactNode {
+function Storage(): ReactNode {
   const { data: report, refetch } = useQuery({ ...queryFor('storageReport'), gcTime: 0 });
   const folder = useLive('libraryState')?.folder;
 
@@ -103,34 +103,40 @@ export function StorageDialog(): ReactNode {
   }
 
   return (
+    report && (
+      <>
+        <small className="path">
+          {folder} · {report.mode === 'db' ? 'one portable file' : 'a folder of files'}
+        </small>
+        <Usage {...report} />
+        <div>
+          <Chore
+            title="Clean up"
+            text={`${prettyBytes(report.reclaimableBytes)} can be reclaimed from stale variants and leftover files.`}
+            run={() => free('cleanUp')}
+          />
+          <Chore
+            title="Delete old revisions…"
+            text={
+              report.oldRevisions.count > 0
+                ? `${prettyBytes(report.oldRevisions.bytes)} in ${counted(report.oldRevisions.count, 'old revision')}.`
+                : 'There are no old revisions.'
+            }
+            disabled={report.oldRevisions.count === 0}
+            run={prune}
+          />
+          <Chore title="Verify and repair" text="Check every stored byte, and mend what is damaged." run={verify} />
+          <Chore title="Back up…" text="Copy the library to a folder that opens as a library." run={backUp} />
+        </div>
+      </>
+    )
+  );
+}
+
+export function StorageDialog(): ReactNode {
+  return (
     <Dialog title="Storage" onClose={closeDialog} wide>
-      {report && (
-        <>
-          <small className="path">
-            {folder} · {report.mode === 'db' ? 'one portable file' : 'a folder of files'}
-          </small>
-          <Usage {...report} />
-          <div>
-            <Chore
-              title="Clean up"
-              text={`${prettyBytes(report.reclaimableBytes)} can be reclaimed from stale variants and leftover files.`}
-              run={() => free('cleanUp')}
-            />
-            <Chore
-              title="Delete old revisions…"
-              text={
-                report.oldRevisions.count > 0
-                  ? `${prettyBytes(report.oldRevisions.bytes)} in ${counted(report.oldRevisions.count, 'old revision')}.`
-                  : 'There are no old revisions.'
-              }
-              disabled={report.oldRevisions.count === 0}
-              run={prune}
-            />
-            <Chore title="Verify and repair" text="Check every stored byte, and mend what is damaged." run={verify} />
-            <Chore title="Back up…" text="Copy the library to a folder that opens as a library." run={backUp} />
-          </div>
-        </>
-      )}
+      <Storage />
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { recipeSchema, recipeWords, type Recipe } from '../../shared/recipe.ts';
+import { parseWidths, recipeSchema, type Recipe } from '../../shared/recipe.ts';
 
 /** A recipe while it is being typed. */
 export interface Draft extends Pick<Recipe, 'format' | 'effort'> {
@@ -22,9 +22,16 @@ export function toDraft({ widths, format, quality, effort }: Recipe): Draft {
 
 export const isLossless = ({ format, lossless }: Draft): boolean => format === 'png' || (format !== 'jpeg' && lossless);
 
-export function toRecipe(draft: Draft): v.SafeParseResult<typeof recipeSchema> {
-  const widths = [draft.original && 'original', draft.ladder && 'ladder', ...recipeWords(draft.widths)].filter(
+export function toRecipe(draft: Draft): { recipe: Recipe } | { problem: string } {
+  const typed = parseWidths(draft.widths);
+  if ('problem' in typed) return typed;
+  const widths = [draft.original && 'original', draft.ladder && 'ladder', ...typed.widths].filter(
     (width) => width !== false,
   );
-  return v.safeParse(recipeSchema, { ...draft, widths, quality: isLossless(draft) ? 'lossless' : draft.quality });
+  const parsed = v.safeParse(recipeSchema, {
+    ...draft,
+    widths,
+    quality: isLossless(draft) ? 'lossless' : draft.quality,
+  });
+  return parsed.success ? { recipe: parsed.output } : { problem: parsed.issues[0].message };
 }

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
 import { IconButton } from './controls.tsx';
+import { Pane } from './Pane.tsx';
 
 interface Props {
   title: string;
@@ -22,7 +23,9 @@ export function Dialog({ title, wide, footer, children, onClose }: Props): React
   return (
     <dialog ref={element} className={wide ? 'wide' : undefined} aria-labelledby={titleId} onCancel={onClose}>
       <h2 id={titleId}>{title}</h2>
-      <div className="dialog-body">{children}</div>
+      <div className="dialog-body">
+        <Pane name="This">{children}</Pane>
+      </div>
       {footer && <div className="dialog-footer">{footer}</div>}
       <IconButton icon={X} label="Close" onClick={onClose} />
     </dialog>

@@ -1,5 +1,6 @@
 import { TriangleAlert, X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import type { PathProblem } from '../../shared/model.ts';
 import { formatCount } from '../../shared/words.ts';
 import { IconButton } from './controls.tsx';
@@ -7,6 +8,7 @@ import { Dialog } from './Dialog.tsx';
 import { dismiss, useNotices } from './notices.ts';
 
 const MOST_PATHS_SHOWN = 200;
+const MOST_TOASTS = 3;
 
 export function ProblemList({ problems }: { problems: PathProblem[] }): ReactNode {
   const groups = [...Map.groupBy(problems, ({ reason }) => reason)];
@@ -26,7 +28,7 @@ export function ProblemList({ problems }: { problems: PathProblem[] }): ReactNod
 }
 
 function Toasts(): ReactNode {
-  const toasts = useNotices((notices) => notices.toasts);
+  const toasts = useNotices(useShallow(({ notices }) => notices.filter(({ isShown }) => isShown).slice(-MOST_TOASTS)));
   const layer = useRef<HTMLDivElement>(null);
   useEffect(() => {
     // Shown afresh, a popover rises above any dialog that has opened since.

@@ -77,6 +77,12 @@ function logoBox(slot: Slot, framing: Framing, size: Size, logo: Size): Rect {
   return placed(scaled(logo, scale), place, size);
 }
 
+function logoFlaw({ coveredArea }: Slot, size: Size, box: Rect, hasAlpha: boolean): string | null {
+  if (!hasAlpha) return 'The logo has no transparent background, so it shows as a box.';
+  const isCovered = coveredArea && box.y + box.height > Math.ceil(coveredArea.y * size.height);
+  return isCovered ? 'The logo reaches into the area that the store covers.' : null;
+}
+
 function withLogo(layout: Layout, slot: Slot, framing: Framing, lookUp: ArtLookup): Layout {
   if (slot.logo === 'forbidden' || framing.titleInArt) return layout;
   if (framing.logo === undefined) {
@@ -85,7 +91,9 @@ function withLogo(layout: Layout, slot: Slot, framing: Framing, lookUp: ArtLooku
   }
   const logo = lookUp(framing.logo);
   if ('problem' in logo) return { ...layout, readiness: 'missing', note: logo.problem, canExport: false };
-  return { ...layout, logo: { art: framing.logo, box: logoBox(slot, framing, layout.size, logo) } };
+  const box = logoBox(slot, framing, layout.size, logo);
+  const flaw = layout.canExport && logoFlaw(slot, layout.size, box, logo.hasAlpha);
+  return { ...layout, ...(flaw && { readiness: 'flawed', note: flaw }), logo: { art: framing.logo, box } };
 }
 
 export function layOut(slot: Slot, framing: Framing, lookUp: ArtLookup): Layout {

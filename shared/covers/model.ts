@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import type { Size } from '../model.ts';
+import type { PathProblem, Size } from '../model.ts';
 
+export const heroLogoPlaces = ['bottom-left', 'top', 'centre', 'bottom'] as const;
 export const storeIds = ['steam', 'microsoft', 'epic', 'itch', 'gog', 'lutris'] as const;
 export type StoreId = (typeof storeIds)[number];
 
@@ -23,6 +24,8 @@ const framingSchema = v.object({
   logo: v.optional(assetId),
   /** The art already shows the title, so no slot waits for a logo layer. */
   titleInArt: v.optional(v.boolean()),
+  /** Where a launcher lays the logo over the hero. */
+  heroLogo: v.optional(v.picklist(heroLogoPlaces)),
   /** By asset id, so that a picture keeps its focal point wherever it is used. */
   focus: v.record(v.string(), pointSchema),
   slots: v.record(v.string(), slotFramingSchema),
@@ -43,7 +46,8 @@ export type Rect = Point & Size;
 /** What the geometry needs to know of a picture, or why it cannot be used. */
 export type ArtInfo = (Size & { hasAlpha: boolean }) | { problem: string };
 
-export type Readiness = 'ready' | 'missing' | 'too-small';
+/** `flawed` can be made, but a store would turn it down. */
+export type Readiness = 'ready' | 'flawed' | 'missing' | 'too-small';
 
 export interface CoverFile {
   store: StoreId;
@@ -60,9 +64,21 @@ export interface CoverFile {
 export interface CoverReport {
   folder: string;
   covers: CoverFile[];
+  /** The contact sheet's file, if one was written. */
+  sheet: string | null;
+  /** Earlier covers of slots that can no longer be made. */
+  removed: string[];
+  /** With files other than the covers above. */
+  problems: PathProblem[];
 }
 
 export function artUsedBy({ keyArt, portraitArt, logo, slots }: Framing): number[] {
   const ids = [keyArt, portraitArt, logo, ...Object.values(slots).map((slot) => slot.art)];
   return [...new Set(ids.filter((id) => id !== undefined))];
+}
+
+/** What a slot keeps to itself, and so does not take from the game's art and focal point. */
+export function ownFramingOf({ slots }: Framing, key: string): 'art' | 'crop' | null {
+  const { art, focus, zoom = 1 } = slots[key] ?? {};
+  return art !== undefined ? 'art' : focus || zoom > 1 ? 'crop' : null;
 }

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { test as base, expect } from '@playwright/test';
 import axe from 'axe-core';
 import { launchApp } from '../support/app.ts';
+import { chromiumPath } from '../support/chromium.ts';
 import { builtCli } from '../support/paths.ts';
 
 export { expect };
@@ -18,18 +19,32 @@ export const test = base.extend({
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   },
 
-  /** Starts the app on this test's library. Any script error or breach of the content policy fails the test. */
-  async launch({ home }, provide) {
-    const [apps, faults] = [[], []];
-    await provide(async (options) => {
-      const ui = await launchApp(home, options);
-      apps.push(ui.app);
-      ui.page.on('pageerror', (error) => faults.push(error.message));
-      ui.page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-      return ui;
-    });
-    await Promise.allSettled(apps.map((app) => app.close()));
-    expect(faults).toEqual([]);
+  inChromium: [false, { option: true }],
+
+  /** Every script error, failed pane and breach of the content policy. Any that a test leaves here fails it. */
+  // oxlint-disable-next-line no-empty-pattern -- As above.
+  async pageErrors({}, provide) {
+    const errors = [];
+    await provide(errors);
+    expect(errors).toEqual([]);
+  },
+
+  /** Starts the app on this test's library. */
+  async launch({ home, inChromium, pageErrors }, provide) {
+    base.skip(inChromium && !chromiumPath && !process.env.CI, 'Chromium is not installed.');
+    const launched = [];
+    function onPage(page) {
+      page.on('pageerror', (error) => pageErrors.push(error.message));
+      page.on('console', (message) => {
+        // A picture that cannot be read is told as such in the page.
+        if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
+          pageErrors.push(message.text());
+      });
+    }
+    await provide(
+      async (options) => launched[launched.push(await launchApp(home, { ...options, inChromium, onPage })) - 1],
+    );
+    await Promise.allSettled(launched.map((ui) => ui.close()));
   },
 
   cli: ({ home }, provide) =>

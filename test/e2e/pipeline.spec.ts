@@ -71,26 +71,30 @@ test('errors show their cause, and end done by a retry or a new source', async (
   await expect(page.getByText('No errors')).toBeVisible();
 });
 
-test('after a kill, the next launch finishes the work by itself', async ({ home, launch, cli }) => {
-  await savePictures(join(home, 'art'), 100, 1000, 300);
-  const first = await launch({ args: ['--workers', '1'] });
-  await first.button('Pause').click();
-  await first.drop([join(home, 'art')]);
-  await expect(first.count('Pending')).toHaveText('100');
-  await expect(first.count('Queue drops')).toHaveText('36');
-  await first.button('Resume').click();
-  await first.page.locator('[data-status=done]').first().waitFor();
-  const exited = once(first.app.process(), 'exit');
-  process.kill(await first.app.evaluate(() => process.pid), 'SIGKILL');
-  await exited;
-  expect((await cli('status')).pending).toBeGreaterThan(0);
+test(
+  'after a kill, the next launch finishes the work by itself',
+  { tag: '@electron' },
+  async ({ home, launch, cli }) => {
+    await savePictures(join(home, 'art'), 100, 1000, 300);
+    const first = await launch({ args: ['--workers', '1'] });
+    await first.button('Pause').click();
+    await first.drop([join(home, 'art')]);
+    await expect(first.count('Pending')).toHaveText('100');
+    await expect(first.count('Queue drops')).toHaveText('36');
+    await first.button('Resume').click();
+    await first.page.locator('[data-status=done]').first().waitFor();
+    const exited = once(first.app.process(), 'exit');
+    process.kill(await first.app.evaluate(() => process.pid), 'SIGKILL');
+    await exited;
+    expect((await cli('status')).pending).toBeGreaterThan(0);
 
-  const { count, page } = await launch();
-  await expect(count('Done')).toHaveText('100');
-  await count('Queue drops').click();
-  await expect(page.getByText('Nothing was lost')).toBeVisible();
-  expect((await cli('verify')).damage).toEqual([]);
-});
+    const { count, page } = await launch();
+    await expect(count('Done')).toHaveText('100');
+    await count('Queue drops').click();
+    await expect(page.getByText('Nothing was lost')).toBeVisible();
+    expect((await cli('verify')).damage).toEqual([]);
+  },
+);
 
 test('sample art needs no set-up, and the command finds the same default library', async ({ home, launch }) => {
   test.skip(process.platform !== 'linux', 'Only Linux has --cli.');
@@ -104,16 +108,20 @@ test('sample art needs no set-up, and the command finds the same default library
   expect(JSON.parse(output.join(''))).toMatchObject({ done: 7 });
 });
 
-test('files come from the command line, a second launch and the artkiln command', async ({ home, launch, cli }) => {
-  const [one, two, three] = await savePictures(home, 3);
-  const { count } = await launch({ args: [one] });
-  await expect(count('Done')).toHaveText('1');
-  const { executablePath, args, env } = launchPlan(home, { args: ['picture_1.png'] });
-  await once(spawn(executablePath, args, { env, cwd: home, stdio: 'ignore' }), 'exit');
-  await expect(count('Done')).toHaveText('2');
-  await cli('import', '--no-wait', two, three);
-  await expect(count('Done')).toHaveText('3');
-});
+test(
+  'files come from the command line, a second launch and the artkiln command',
+  { tag: '@electron' },
+  async ({ home, launch, cli }) => {
+    const [one, two, three] = await savePictures(home, 3);
+    const { count } = await launch({ args: [one] });
+    await expect(count('Done')).toHaveText('1');
+    const { executablePath, args, env } = launchPlan(home, { args: ['picture_1.png'] });
+    await once(spawn(executablePath, args, { env, cwd: home, stdio: 'ignore' }), 'exit');
+    await expect(count('Done')).toHaveText('2');
+    await cli('import', '--no-wait', two, three);
+    await expect(count('Done')).toHaveText('3');
+  },
+);
 
 test('a variant found missing while previewing is rebuilt by itself', async ({ home, launch, cli }) => {
   await cli('import', save(join(home, 'wall.png'), await picture(900, 300)));
@@ -152,28 +160,32 @@ test('a damaged database is explained, logged and left as it is', async ({ home,
   expect(readFileSync(await app.evaluate(() => globalThis.shown), 'utf8')).toContain('database is damaged');
 });
 
-test('a long batch moves the taskbar, and says so when it ends in the background', async ({ home, launch }) => {
-  const { app, page, drop, count, button } = await launch();
-  await app.evaluate(({ BrowserWindow, Notification }) => {
-    const seen = (globalThis.seen = []);
-    Object.assign(BrowserWindow.getAllWindows()[0], {
-      isFocused: () => false,
-      setProgressBar: (_share, { mode }) => seen.push(mode),
+test(
+  'a long batch moves the taskbar, and says so when it ends in the background',
+  { tag: '@electron' },
+  async ({ home, launch }) => {
+    const { app, page, drop, count, button } = await launch();
+    await app.evaluate(({ BrowserWindow, Notification }) => {
+      const seen = (globalThis.seen = []);
+      Object.assign(BrowserWindow.getAllWindows()[0], {
+        isFocused: () => false,
+        setProgressBar: (_share, { mode }) => seen.push(mode),
+      });
+      Notification.isSupported = () => true;
+      Notification.prototype.show = function () {
+        seen.push(this.body);
+      };
     });
-    Notification.isSupported = () => true;
-    Notification.prototype.show = function () {
-      seen.push(this.body);
-    };
-  });
-  await button('Pause').click();
-  await drop([...(await savePictures(home, 2)), save(join(home, 'empty.png'), '')]);
-  await expect(page.getByText(/oldest ([4-9]|\d\d)s/)).toBeVisible();
-  await button('Resume').click();
-  await expect(count('Done')).toHaveText('2');
-  await expect
-    .poll(() => app.evaluate(() => globalThis.seen))
-    .toEqual(expect.arrayContaining(['paused', 'normal', 'none', '1 file could not be processed.']));
-});
+    await button('Pause').click();
+    await drop([...(await savePictures(home, 2)), save(join(home, 'empty.png'), '')]);
+    await expect(page.getByText(/oldest ([4-9]|\d\d)s/)).toBeVisible();
+    await button('Resume').click();
+    await expect(count('Done')).toHaveText('2');
+    await expect
+      .poll(() => app.evaluate(() => globalThis.seen))
+      .toEqual(expect.arrayContaining(['paused', 'normal', 'none', '1 file could not be processed.']));
+  },
+);
 
 test('a long import shows its progress, and can be cancelled', async ({ home, launch }) => {
   const { page, drop, button } = await launch();

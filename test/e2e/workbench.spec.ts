@@ -134,7 +134,7 @@ test('a watched save becomes a revision, which can be undone and pruned', async 
   await expect(page.getByText(/^Backed up/)).toBeVisible();
 });
 
-test('a pasted image is imported', async ({ launch }) => {
+test('a pasted image is imported', { tag: '@electron' }, async ({ launch }) => {
   const { app, page, count } = await launch();
   await page.locator('.workspace').waitFor();
   await app.evaluate(
@@ -155,7 +155,7 @@ test('a pasted image is imported', async ({ launch }) => {
 });
 
 test('a recipe says what it will rebuild, and results leave by export, drag or reveal', async ({ home, launch }) => {
-  const { app, page, asset, button, count, answerDialog } = await launch({
+  const { app, close, page, asset, button, count, answerDialog } = await launch({
     args: [save(join(home, 'wall.png'), await picture(900, 300))],
   });
   await expect(count('Done')).toHaveText('1');
@@ -193,15 +193,15 @@ test('a recipe says what it will rebuild, and results leave by export, drag or r
 
   // A copy that was painted on is the user's: it outlives the clearing of copies, and can be imported.
   save(edited, await picture(50, 50, 4));
-  await app.close();
+  await close();
   const again = await launch();
   await expect.poll(() => existsSync(untouched)).toBe(false);
   await again.drop([edited]);
   await expect(again.count('Done')).toHaveText('2');
 });
 
-test('libraries are created and switched, and the window remembers itself', async ({ home, launch }) => {
-  const { app, page, count, button, answerDialog, answerMenu, clickMenu, resize } = await launch({
+test('libraries are created and switched, and the window remembers itself', async ({ home, launch, inChromium }) => {
+  const { close, page, count, button, answerDialog, answerMenu, clickMenu, resize } = await launch({
     args: await savePictures(home, 2),
   });
   await expect(count('Done')).toHaveText('2');
@@ -219,8 +219,8 @@ test('libraries are created and switched, and the window remembers itself', asyn
 
   await button('List').click();
   await resize(1100, 700);
-  await app.close();
+  await close();
   const again = await launch();
   await expect(again.button('List')).toHaveAttribute('aria-pressed', 'true');
-  expect(await again.page.evaluate(() => innerWidth)).toBe(1100);
+  if (!inChromium) expect(await again.page.evaluate(() => innerWidth)).toBe(1100);
 });

@@ -94,6 +94,7 @@ test.each([
   [['retry', '99']],
   [['verify']],
   [['recipe', 'color', '--widths', '0']],
+  [['recipe', 'color', '--widths', '1,200']],
   [['recipe', 'normal', '--format', 'jpeg']],
   [['covers', 'a.png', '--store', 'steam', '--out', 'o', '--focus', '2,0']],
 ])('%j exits with 2 and says why on stderr', async (args) => {
@@ -112,6 +113,13 @@ test('recipe says what it would rebuild, then does', async () => {
     { width: 64 },
     { width: 32 },
   ]);
+});
+
+test('recipe counts pending assets, and works through them', async () => {
+  const { folder, run } = workspace();
+  await run('import', save(join(folder, 'a.png'), await picture(200, 100)), '--no-wait');
+  expect((await run('recipe', 'color', '--widths', '50')).stdout).toContain('1 pending asset not read yet');
+  expect((await run('list', '--json')).json()).toMatchObject([{ status: 'done', variants: [{ width: 50 }] }]);
 });
 
 test.skipIf(process.platform === 'win32')('watch follows a folder until it is interrupted', async () => {
@@ -155,7 +163,7 @@ describe('covers', () => {
     );
     expect(result).toMatchObject({ status: 0, stderr: '' });
     const { covers } = result.json();
-    expect(covers).toHaveLength(20);
+    expect(covers).toHaveLength(27);
     for (const { file, size } of covers)
       expect(await sharp(join(folder, file)).metadata()).toMatchObject({
         ...size,
@@ -186,7 +194,7 @@ describe('covers', () => {
     expect(status).toBe(1);
     expect(stderr).toMatch(/library-hero: Not made.*3840×1240/);
     expect(stderr).toMatch(/library-capsule: Not made.*bad\.png.*empty/);
-    expect(readdirSync(join(folder, 'out')).filter((name) => name.startsWith('steam-'))).toHaveLength(5);
+    expect(readdirSync(join(folder, 'out')).filter((name) => name.startsWith('steam-'))).toHaveLength(8);
   });
 
   test('the first guess at the focal point finds the subject', async () => {

@@ -12,8 +12,10 @@ describe.for(storageModes)('in %s mode', (storage) => {
   test('1600×1000 gives 1600, 1200 and 800, and 600×400 gives 600', async () => {
     const { library, draw } = await rig({ storage });
     const assets = await importAll(library, [await draw('big.png', 1600, 1000), await draw('small.png', 600, 400)]);
-    const describeVariant = async ({ id }) => {
-      const { format, width, height } = await sharp((await library.pictures.variant(id)).bytes).metadata();
+    const describeVariant = async ({ sha256 }) => {
+      const { format, width, height } = await sharp(
+        (await library.pictures.picture({ kind: 'variant', sha256 })).bytes,
+      ).metadata();
       return `${format} ${width}×${height}`;
     };
     expect(await Promise.all(assets.map(({ variants }) => Promise.all(variants.map(describeVariant))))).toEqual([

@@ -119,7 +119,7 @@ test('a recipe change rebuilds only the assets that it affects, and encodes only
   ]);
   const [before] = library.catalogue.withVariants(library.catalogue.ids({ search: 'wide' }));
   const recipe = { ...defaultRecipes.color, widths: ['original', 800, 256] };
-  expect(library.edits.recipeImpact('color', recipe)).toBe(1);
+  expect(library.edits.recipeImpact('color', recipe)).toEqual({ rebuilds: 1, undecided: 0 });
   expect(library.edits.setRecipe('color', recipe)).toEqual([before.id]);
   await library.workThrough();
   expect(library.catalogue.detail(before.id).variants).toEqual([

@@ -36,7 +36,7 @@ test('errors are grouped by cause, and retried by selection, by cause or all, wi
     { code: 'empty', assets: 1 },
   ]);
   for (const [filter, owed] of [
-    [{ ids: [2, 4] }, [2]],
+    [[2, 4], [2]],
     [{ cause: 'empty' }, [3]],
     [{}, [1, 2, 3]],
   ]) {

@@ -14,7 +14,10 @@ async function derive(name, bytes, { role, recipe } = {}) {
   const library = await openLibrary({ workers: 1 });
   if (recipe) library.edits.setRecipe(role, { ...defaultRecipes[role], ...recipe });
   const [asset] = await importAll(library, [save(join(temporaryFolder(), name), await bytes)], { role });
-  const read = async (variant) => ({ ...variant, file: (await library.pictures.variant(variant.id)).bytes });
+  const read = async (variant) => ({
+    ...variant,
+    file: (await library.pictures.picture({ kind: 'variant', ...variant })).bytes,
+  });
   return { ...asset, library, variants: await Promise.all(asset.variants.map(read)) };
 }
 
@@ -169,9 +172,11 @@ describe('colour profiles', () => {
     const tagged = await flat().withIccProfile('p3').png().toBuffer();
     const stored = [...(await sharp(tagged, { ignoreIcc: true }).raw().toBuffer()).subarray(0, 3), 255];
     expect(largestGap(stored, [200, 100, 50])).toBeGreaterThan(8);
-    const { id, library, variants } = await derive('map.png', tagged, { role });
+    const { sha256, library, variants } = await derive('map.png', tagged, { role });
     expect((await pixelsOf(variants[0].file)).at(9, 9)).toEqual(stored);
-    expect((await pixelsOf((await library.pictures.original(id)).bytes)).at(9, 9)).toEqual(stored);
+    expect(
+      (await pixelsOf((await library.pictures.picture({ kind: 'original', sha256, role })).bytes)).at(9, 9),
+    ).toEqual(stored);
   });
 });
 
@@ -234,9 +239,11 @@ test.each(['png', 'jpeg', 'avif'])('a %s recipe gives that format, but JPEG neve
 });
 
 test('a channel previewed alone shows what lies under alpha 0', async () => {
-  const { id, library } = await derive('a.png', pngOf(paint(16, 16, () => [200, 100, 50, 0])), { role: 'color' });
+  const { sha256, library } = await derive('a.png', pngOf(paint(16, 16, () => [200, 100, 50, 0])), { role: 'color' });
   const shown = async (channel) =>
-    (await pixelsOf((await library.pictures.original(id, channel)).bytes)).at(3, 3).join();
+    (await pixelsOf((await library.pictures.picture({ kind: 'original', sha256, role: 'color', channel })).bytes))
+      .at(3, 3)
+      .join();
   expect(await Promise.all(['r', 'g', 'b', 'a'].map(shown))).toEqual([
     '200,200,200,255',
     '100,100,100,255',

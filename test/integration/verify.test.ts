@@ -53,7 +53,7 @@ describe.for(storageModes)('in %s mode', (storage) => {
   test('a variant found damaged by a preview or an export is rebuilt by itself', async () => {
     const { library, workers, asset, folder } = await withOneAsset(storage);
     damage(folder, asset.variants[1].sha256, 'missing');
-    await expect(library.pictures.variant(asset.variants[1].id)).rejects.toThrow('missing');
+    await expect(library.pictures.picture({ kind: 'variant', ...asset.variants[1] })).rejects.toThrow('missing');
     await library.workThrough();
     damage(folder, asset.variants[2].sha256, 'altered');
     expect((await library.export(temporaryFolder())).failed).toHaveLength(1);

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { _electron } from '@playwright/test';
+import { openInChromium } from './chromium.ts';
 import { root } from './paths.ts';
 
 export const electronPath = () => createRequire(import.meta.url)('electron');
@@ -17,7 +18,7 @@ export function launchPlan(home, { library = join(home, 'library'), args = [], e
 }
 
 /** What the tests do on the page. `drop` is a real drop, which Playwright has no call for. */
-export function controlsOf(page) {
+export function controlsOf(page, beforeDrop) {
   return {
     count: (label) => page.locator('.count', { hasText: label }).locator('b'),
     asset: (name) =>
@@ -26,6 +27,7 @@ export function controlsOf(page) {
 
     async drop(files, target = page.locator('#root')) {
       await page.locator('.workspace').waitFor();
+      await beforeDrop?.(files);
       const box = await target.boundingBox();
       const at = {
         x: box.x + box.width / 2,
@@ -44,14 +46,23 @@ export function controlsOf(page) {
   };
 }
 
-/** The real app, with ways to answer its native dialogs and menus. */
-export async function launchApp(home, options = {}) {
+/** The real app, with ways to answer its native dialogs and menus. With `inChromium`, its page is drawn there. */
+export async function launchApp(home, { inChromium, patch, onPage, ...options } = {}) {
   const app = await _electron.launch(launchPlan(home, options));
-  const page = await app.firstWindow();
+  const ownPage = await app.firstWindow();
+  // Out from under the display's own pointer, whose comings and goings would undo a test's hovering.
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setPosition(0, 0));
+  const elsewhere = inChromium && (await openInChromium(app, ownPage, { home, patch, onPage }));
+  const page = elsewhere ? elsewhere.page : ownPage;
+  if (!elsewhere) onPage?.(page);
   return {
     app,
     page,
-    ...controlsOf(page),
+    ...controlsOf(page, elsewhere?.beforeDrop),
+    async close() {
+      if (elsewhere) await elsewhere.close();
+      await app.close();
+    },
     answerDialog: (...filePaths) =>
       app.evaluate(
         ({ dialog }, paths) => void (dialog.showOpenDialog = async () => ({ canceled: false, filePaths: paths })),
@@ -66,6 +77,7 @@ export async function launchApp(home, options = {}) {
     clickMenu: (id) =>
       app.evaluate(({ Menu }, wanted) => Menu.getApplicationMenu().getMenuItemById(wanted).click(), id),
     async resize(width, height) {
+      if (elsewhere) return page.setViewportSize({ width, height });
       await app.evaluate(
         ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
         [width, height],

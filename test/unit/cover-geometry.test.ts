@@ -64,3 +64,15 @@ test('the crop follows the focal point as far as the edge', () => {
     }).picture.crop.x;
   expect([0, 0.25, 1].map(cropAt)).toEqual([0, 450, 2400]);
 });
+
+test('a logo that is opaque, or that a store would cover, can be exported but is not ready', () => {
+  const [keyArt, logo] = [
+    { width: 3840, height: 2160 },
+    { width: 1400, height: 400, hasAlpha: true },
+  ];
+  const low = { slots: { 'microsoft/poster': { logo: { x: 0.5, y: 0.66, width: 0.7 } } } };
+  expect(slots.map((slot) => layOutWith(slot, keyArt, logo).readiness)).toEqual(slots.map(() => 'ready'));
+  const flawed = { readiness: 'flawed', canExport: true };
+  expect(layOutWith(slotByKey('microsoft/poster'), keyArt, logo, low)).toMatchObject(flawed);
+  expect(layOutWith(slotByKey('itch/cover'), keyArt, { ...logo, hasAlpha: false })).toMatchObject(flawed);
+});

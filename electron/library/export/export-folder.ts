@@ -1,11 +1,9 @@
-import { createHash, hash, randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { lstat, mkdir, realpath, rm, writeFile } from 'node:fs/promises';
+import { hash } from 'node:crypto';
+import { mkdir, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
-import { CHUNK_BYTES } from '../blobs/blob-store.ts';
 import { explainFileFault, LibraryError } from '../faults.ts';
-import { isWithin, moveIntoPlace, nullIfMissing } from '../files.ts';
+import { hashOfFile, isWithin, replaceFile as replace } from '../files.ts';
 import { LEDGER_NAME, ledgerText, readLedger, type Ledger } from './ledger.ts';
 
 export interface OutgoingFile {
@@ -19,29 +17,6 @@ export type WriteResult = 'written' | 'unchanged' | { error: unknown };
 
 export function outgoing(file: string, bytes: Uint8Array): OutgoingFile {
   return { file, sha256: hash('sha256', bytes), read: () => bytes };
-}
-
-/** Null where nothing is there. */
-export async function hashOfFile(path: string): Promise<string | null> {
-  const stats = await lstat(path).catch(nullIfMissing);
-  if (!stats) return null;
-  if (!stats.isFile()) return 'not a plain file';
-  const digest = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: Math.min(CHUNK_BYTES, stats.size + 1) }))
-    digest.update(chunk as Buffer);
-  return digest.digest('hex');
-}
-
-/** Never leaves half a file under the real name. */
-async function replace(path: string, data: Uint8Array | string | AsyncIterable<Uint8Array>): Promise<void> {
-  const draft = join(dirname(path), `.artkiln-${randomUUID()}`);
-  try {
-    await writeFile(draft, data);
-    await moveIntoPlace(draft, path);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw error;
-  }
 }
 
 /** A folder that exports write into. It writes only what changed, and overwrites only what an export wrote. */

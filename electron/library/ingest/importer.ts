@@ -40,11 +40,13 @@ class Import {
   readonly #summary: ImportSummary = {
     added: 0,
     updated: 0,
+    inTrash: 0,
     unchanged: 0,
     skipped: [],
     failed: [],
     cancelled: false,
     ids: [],
+    outcomes: [],
   };
   readonly #parts: Parts;
   readonly #options: ImportOptions;
@@ -106,6 +108,7 @@ class Import {
       if (isUnchanged) {
         this.#summary.unchanged++;
         this.#summary.ids.push(known.id);
+        this.#summary.outcomes.push('unchanged');
       } else changed.push(file);
     }
     return changed;
@@ -147,9 +150,10 @@ class Import {
     for (const { id, outcome } of records) {
       this.#summary[outcome]++;
       this.#summary.ids.push(id);
+      this.#summary.outcomes.push(outcome);
     }
     this.progress.handled += handled;
-    const owed = records.filter(({ outcome }) => outcome !== 'unchanged').map(({ id }) => id);
+    const owed = records.filter(({ outcome }) => outcome === 'added' || outcome === 'updated').map(({ id }) => id);
     const isFreshSave = this.#options.watched && this.progress.total === records.length;
     if (this.#hasWoken || (this.#options.watched && !isFreshSave)) pipeline.dispatcher.wake(owed);
     else pipeline.dispatcher.wakeFirst(owed, isFreshSave ? undefined : this.#startedAt);

@@ -34,6 +34,7 @@ const bytesIn = (outcomes: Outcome[]): number =>
 export class Dispatcher {
   readonly #parts: DispatcherParts;
   readonly #queue = new WakeQueue();
+  #favoured: number[] = [];
   #finished: Outcome[] = [];
   #isCommitting = false;
   #stopGathering = (): void => {};
@@ -62,6 +63,13 @@ export class Dispatcher {
     this.#express = ids[0] ?? this.#express;
     this.#favouredSince = favouredSince ?? this.#favouredSince;
     this.wake(ids.slice(QUEUE_SLOTS));
+  }
+
+  /** For what the user is looking at. It takes no slot of the queue. */
+  favour(ids: number[]): void {
+    this.#favoured = ids;
+    this.#express = ids[0] ?? this.#express;
+    this.look();
   }
 
   get unsavedDrops(): number {
@@ -123,7 +131,7 @@ export class Dispatcher {
 
   #claimNext(owner: string): Claim | undefined {
     const { claims } = this.#parts.store;
-    for (let id; (id = this.#queue.take());) {
+    for (let id; (id = this.#favoured.shift() ?? this.#queue.take());) {
       const claim = claims.claim(owner, id);
       if (claim) return claim;
     }

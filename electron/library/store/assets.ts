@@ -1,7 +1,7 @@
-import type { ErrorCode } from '../../../shared/errors.ts';
-import type { ImageFacts } from '../../../shared/model.ts';
+import type { ImageFacts, ImportOutcome } from '../../../shared/model.ts';
 import type { Role } from '../../../shared/roles.ts';
 import { LIST, Table } from './connection.ts';
+import { Games } from './games.ts';
 import { fold, folderOf, freeExportName, sortKey } from './names.ts';
 
 /** A source file whose bytes are in the blob store. */
@@ -26,7 +26,7 @@ export interface KnownSource {
 
 export interface Recorded {
   id: number;
-  outcome: 'added' | 'updated' | 'unchanged';
+  outcome: ImportOutcome;
 }
 
 /** Every change to what an asset is, or is owed. */
@@ -58,6 +58,7 @@ export class Assets extends Table {
       if (showsMoreOfTheTree(arrival.name, known.name)) this.#rename(id, arrival.name);
       if (isRevised) this.revise(id, arrival);
       if (isRecast) this.setRole([id], role ?? null);
+      if (isRevised && known.trashed && !isRestored) return { id, outcome: 'inTrash' };
       return { id, outcome: isRevised || isRecast || isRestored ? 'updated' : 'unchanged' };
     });
   }
@@ -77,11 +78,17 @@ export class Assets extends Table {
   #add(arrival: Arrival, role?: Role): number {
     this.#addOriginal(arrival);
     const id = this.db.value<number>(
-      `INSERT INTO assets (source_path, source_signature, source_sha256, name, folder, sort_name, search_name, export_name, export_key,
+      `INSERT INTO assets (id, source_path, source_signature, source_sha256, name, folder, sort_name, search_name, export_name, export_key,
          sha256, bytes, role_override, role, updated_at, pending_since, due_at)
-       VALUES (@path, @signature, @sha256, @name, @folder, @sortName, @searchName, @exportName, @exportKey,
+       VALUES (@id, @path, @signature, @sha256, @name, @folder, @sortName, @searchName, @exportName, @exportKey,
          @sha256, @size, @role, @role, @now, @now, @now) RETURNING id`,
-      { ...arrival, ...this.#nameColumns(arrival.name), role: role ?? null, now: Date.now() },
+      {
+        ...arrival,
+        ...this.#nameColumns(arrival.name),
+        id: new Games(this.db).reclaimArtId(arrival.sha256),
+        role: role ?? null,
+        now: Date.now(),
+      },
     )!;
     this.#addRevision(id, arrival);
     return id;
@@ -159,16 +166,23 @@ export class Assets extends Table {
     );
   }
 
-  /** With no filter, every error. Returns those made pending. */
-  retry({ ids, cause }: { ids?: number[]; cause?: ErrorCode }): number[] {
-    return this.db.write(() => {
-      const errored = this.db.column<number>(
-        `SELECT id FROM assets WHERE status = 'error' AND trashed = 0 AND error_code = coalesce(?, error_code)`,
-        cause ?? null,
-      );
-      const chosen = ids && new Set(ids);
-      return this.owe(chosen ? errored.filter((id) => chosen.has(id)) : errored);
-    });
+  /** The roles that these were given by hand, null among them. */
+  overridesOf(ids: number[]): { ids: number[]; role: Role | null }[] {
+    return this.db
+      .all<{ ids: string; role: Role | null }>(
+        `SELECT json_group_array(id) AS ids, role_override AS role FROM assets WHERE id IN ${LIST} GROUP BY role_override`,
+        JSON.stringify(ids),
+      )
+      .map((group) => ({ ...group, ids: JSON.parse(group.ids) as number[] }));
+  }
+
+  /** Pending assets whose role will only be known once they have been read. */
+  countUndecided(role: Role): number {
+    return this.db.value<number>(
+      `SELECT count(*) FROM assets WHERE status = 'pending' AND trashed = 0 AND coalesce(role_override, ?) = ?`,
+      role,
+      role,
+    )!;
   }
 
   setTrashed(ids: number[], trashed: boolean): void {

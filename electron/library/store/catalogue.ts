@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../../../shared/errors.ts';
+import type { AssetFailure, ErrorCode } from '../../../shared/errors.ts';
 import type {
   Asset,
   AssetDetail,
@@ -6,8 +6,10 @@ import type {
   Attempt,
   FolderCount,
   ImageFacts,
+  ListPlace,
   Revision,
   Status,
+  Totals,
   Variant,
 } from '../../../shared/model.ts';
 import { assetsInFolder, filterFor } from './asset-filter.ts';
@@ -23,7 +25,17 @@ export interface ListedAsset extends Asset {
 
 interface AssetRow extends Pick<
   AssetDetail,
-  'id' | 'name' | 'status' | 'role' | 'sha256' | 'bytes' | 'sourcePath' | 'roleReason' | 'roleOverride'
+  | 'id'
+  | 'name'
+  | 'folder'
+  | 'variantBytes'
+  | 'status'
+  | 'role'
+  | 'sha256'
+  | 'bytes'
+  | 'sourcePath'
+  | 'roleReason'
+  | 'roleOverride'
 > {
   running: number;
   trashed: number;
@@ -35,18 +47,25 @@ interface AssetRow extends Pick<
   exportName: string;
 }
 
+const VARIANT_BYTES = `(SELECT total(bytes) FROM asset_variants JOIN variants v ON v.id = variant WHERE asset = a.id AND kind = 'variant')`;
 const ROWS = `
-  SELECT a.id, name, status, claimed_by IS NOT NULL AS running, trashed, role, facts, a.sha256, a.bytes,
+  SELECT a.id, name, folder, ${VARIANT_BYTES} AS variantBytes, status, claimed_by IS NOT NULL AS running, trashed, role, facts, a.sha256, a.bytes,
     error_code AS code, error_message AS message, thumbnail, t.sha256 AS thumbnailHash, source_path AS sourcePath,
     role_reason AS roleReason, role_override AS roleOverride, export_name AS exportName
   FROM json_each(?) wanted CROSS JOIN assets a ON a.id = wanted.value LEFT JOIN variants t ON t.id = a.thumbnail`;
-const ORDERS = { name: 'sort_name, id', newest: 'updated_at DESC, id DESC', largest: 'bytes DESC, id DESC' };
+const ORDERS = {
+  name: { column: 'sort_name', direction: 'ASC', before: '<' },
+  newest: { column: 'updated_at', direction: 'DESC', before: '>' },
+  largest: { column: 'bytes', direction: 'DESC', before: '>' },
+};
 
 function toAsset(row: AssetRow): Asset {
-  const { id, name, status, role, sha256, bytes, code, message } = row;
+  const { id, name, folder, variantBytes, status, role, sha256, bytes, code, message } = row;
   return {
     id,
     name,
+    folder,
+    variantBytes,
     status,
     role,
     sha256,
@@ -55,7 +74,7 @@ function toAsset(row: AssetRow): Asset {
     trashed: !!row.trashed,
     facts: row.facts ? (JSON.parse(row.facts) as ImageFacts) : null,
     error: code && { code, message },
-    thumbnail: row.thumbnail ? { id: row.thumbnail, sha256: row.thumbnailHash } : null,
+    thumbnail: row.thumbnail ? { sha256: row.thumbnailHash } : null,
   };
 }
 
@@ -85,13 +104,44 @@ export class Catalogue extends Table {
 
   ids(query: AssetQuery, offset = 0, limit = -1): number[] {
     const { where, values } = filterFor(this.db, query);
-    const order = ORDERS[query.sort ?? 'name'];
+    const { column, direction } = ORDERS[query.sort ?? 'name'];
     return this.db.column(
-      `SELECT id FROM assets WHERE ${where} ORDER BY ${order} LIMIT ? OFFSET ?`,
+      `SELECT id FROM assets WHERE ${where} ORDER BY ${column} ${direction}, id ${direction} LIMIT ? OFFSET ?`,
       ...values,
       limit,
       offset,
     );
+  }
+
+  /** Null for an asset that no longer exists. */
+  placeInList(query: AssetQuery, id: number): ListPlace | null {
+    const { column, before } = ORDERS[query.sort ?? 'name'];
+    return this.db.read(() => {
+      const key = this.db.value(`SELECT ${column} FROM assets WHERE id = ?`, id);
+      if (key === undefined) return null;
+      const { where, values } = filterFor(this.db, query);
+      const earlier = `SELECT count(*) FROM assets WHERE ${where} AND (${column}, id) ${before} (?, ?)`;
+      const index = this.db.value<number>(earlier, ...values, key, id)!;
+      return { index, isListed: this.listedAmong(query, [id]).length > 0 };
+    });
+  }
+
+  /** In the order given. */
+  listedAmong(query: AssetQuery, ids: number[]): number[] {
+    const { where, values } = filterFor(this.db, query);
+    return this.db.column(
+      `SELECT value FROM json_each(?) given WHERE EXISTS (SELECT 1 FROM assets WHERE id = given.value AND ${where})`,
+      JSON.stringify(ids),
+      ...values,
+    );
+  }
+
+  totals(ids: number[]): Totals {
+    return this.db.get(
+      `SELECT total(status = 'pending') AS pending, total(status = 'done') AS done, total(status = 'error') AS error,
+         total(bytes) AS bytes, total(${VARIANT_BYTES}) AS variantBytes FROM assets a WHERE id IN ${LIST}`,
+      JSON.stringify(ids),
+    )!;
   }
 
   #rows(ids: number[]): AssetRow[] {
@@ -157,15 +207,19 @@ export class Catalogue extends Table {
     return !!this.db.value(`SELECT 1 FROM assets WHERE id = ? AND shelf = 'pending'`, id);
   }
 
-  errorsAmong(ids: number[]): Asset[] {
-    return this.byIds(
-      this.db.column(`SELECT id FROM assets WHERE id IN ${LIST} AND shelf = 'error'`, JSON.stringify(ids)),
+  errorsAmong(ids: number[]): AssetFailure[] {
+    return this.db.all(
+      `SELECT id, name, error_code AS code, error_message AS message FROM assets WHERE id IN ${LIST} AND shelf = 'error'`,
+      JSON.stringify(ids),
     );
   }
 
-  causes(): { code: ErrorCode; assets: number }[] {
+  /** Of the errors in a list, whichever cause it is narrowed to. */
+  causes(query: AssetQuery = {}): { code: ErrorCode; assets: number }[] {
+    const { where, values } = filterFor(this.db, { ...query, shelf: 'error', cause: undefined });
     return this.db.all(
-      `SELECT error_code AS code, count(*) AS assets FROM assets WHERE status = 'error' AND trashed = 0 GROUP BY 1 ORDER BY 2 DESC, 1`,
+      `SELECT error_code AS code, count(*) AS assets FROM assets WHERE ${where} GROUP BY 1 ORDER BY 2 DESC, 1`,
+      ...values,
     );
   }
 

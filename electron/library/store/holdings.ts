@@ -1,4 +1,4 @@
-import { Table } from './connection.ts';
+import { LIST, Table } from './connection.ts';
 
 export interface Holding {
   kind: 'original' | 'variant';
@@ -33,6 +33,13 @@ export class Holdings extends Table {
     );
   }
 
+  original(sha256: string): { size: number; path: string } | undefined {
+    return this.db.get(
+      'SELECT bytes AS size, source_path AS path FROM originals JOIN revisions USING (sha256) WHERE sha256 = ?',
+      sha256,
+    );
+  }
+
   sourcesOf(original: string): string[] {
     return this.db.column('SELECT DISTINCT source_path FROM revisions WHERE sha256 = ?', original);
   }
@@ -53,13 +60,13 @@ export class Holdings extends Table {
     this.#giveUp(`DELETE FROM ${OLD_REVISIONS}`);
   }
 
-  deleteTrash(): void {
-    this.#giveUp('DELETE FROM assets WHERE trashed = 1');
+  deleteTrashed(ids: number[]): void {
+    this.#giveUp(`DELETE FROM assets WHERE trashed = 1 AND id IN ${LIST}`, JSON.stringify(ids));
   }
 
-  #giveUp(deletion: string): void {
+  #giveUp(deletion: string, ...values: unknown[]): void {
     this.db.write(() => {
-      this.db.run(deletion);
+      this.db.run(deletion, ...values);
       this.db.run('DELETE FROM originals WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE sha256 = originals.sha256)');
     });
   }

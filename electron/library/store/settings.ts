@@ -11,6 +11,13 @@ export class Settings extends Table {
     return this.#get<StorageMode>('storage')!;
   }
 
+  /** Tells this library's exports from another's. */
+  libraryId(): string {
+    const set = `INSERT OR IGNORE INTO settings VALUES ('id', json_quote(lower(hex(randomblob(6)))))`;
+    if (!this.#get('id')) this.db.write(() => this.db.run(set));
+    return this.#get<string>('id')!;
+  }
+
   recipes(): Recipes {
     return this.#get<Recipes>('recipes') ?? defaultRecipes;
   }

@@ -1,6 +1,5 @@
 import type { Variant } from '../../../shared/model.ts';
 import type { VariantSpec } from '../../../shared/planner.ts';
-import type { Role } from '../../../shared/roles.ts';
 import type { Content } from '../../../shared/tasks.ts';
 import { Table } from './connection.ts';
 
@@ -18,11 +17,12 @@ export class Variants extends Table {
     return new Map(rows.map(({ key, id }) => [key, id]));
   }
 
-  get(id: number): (StoredVariant & { role: Role }) | undefined {
-    return this.db.get(
-      `SELECT format, sha256, width, height, substr(key, 1, instr(key, '/') - 1) AS role FROM variants WHERE id = ?`,
-      id,
-    );
+  get(id: number): StoredVariant | undefined {
+    return this.db.get('SELECT format, sha256, width, height FROM variants WHERE id = ?', id);
+  }
+
+  withHash(sha256: string): StoredVariant | undefined {
+    return this.db.get('SELECT format, sha256, width, height FROM variants WHERE sha256 = ?', sha256);
   }
 
   add(original: string, spec: VariantSpec, { sha256, size }: Content, toneMapped: boolean): void {

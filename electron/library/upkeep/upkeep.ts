@@ -33,8 +33,13 @@ export class Upkeep {
     return vault.sweep();
   }
 
-  emptyTrash(): Promise<number> {
-    this.#parts.store.holdings.deleteTrash();
+  /** Of these, deletes for good those that are in the trash. */
+  emptyTrash(ids = this.#parts.store.catalogue.ids({ shelf: 'trash' })): Promise<number> {
+    const { db, games, holdings } = this.#parts.store;
+    db.write(() => {
+      games.reserveArtIds(ids);
+      holdings.deleteTrashed(ids);
+    });
     return this.cleanUp();
   }
 

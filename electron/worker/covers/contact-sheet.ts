@@ -1,6 +1,6 @@
 import type { OverlayOptions } from 'sharp';
 import type { CoverFile } from '../../../shared/covers/model.ts';
-import { slotByKey, storeLabels } from '../../../shared/covers/slots.ts';
+import { slots, storeLabels } from '../../../shared/covers/slots.ts';
 import { formatSize } from '../../../shared/words.ts';
 import { sharp } from '../sharp.ts';
 
@@ -22,13 +22,23 @@ function lettering(markup: string, points: number, width: number): Promise<Buffe
 }
 
 /** Every slot on one picture, with what is wrong written under each. */
-export async function contactSheet(title: string, covers: (CoverFile & { bytes?: Uint8Array })[]): Promise<Buffer> {
+export async function contactSheet(
+  title: string,
+  made: (CoverFile & { bytes?: Uint8Array })[],
+  otherCovers: Record<string, Uint8Array>,
+): Promise<Buffer> {
+  const covers = slots.flatMap(({ key, store, name, label }) => {
+    const cover = made.find((each) => each.store === store && each.slot === name);
+    const bytes = cover?.bytes ?? otherCovers[key];
+    return cover || bytes ? { ...cover, store, label, bytes } : [];
+  });
   const width = GAP + COLUMNS * (CELL.width + GAP);
   const rowHeight = CELL.height + CAPTION + GAP;
-  const cells = covers.map(async ({ store, slot, size, note, bytes }, index): Promise<OverlayOptions[]> => {
+  const cells = covers.map(async ({ store, label, note, bytes, ...cover }, index): Promise<OverlayOptions[]> => {
     const left = GAP + (index % COLUMNS) * (CELL.width + GAP);
     const top = HEADING + Math.floor(index / COLUMNS) * rowHeight;
-    const name = `<b>${storeLabels[store]} · ${slotByKey(`${store}/${slot}`).label}</b>  ${formatSize(size)}`;
+    const size = cover.size ?? (await sharp(bytes).metadata());
+    const name = `<b>${storeLabels[store]} · ${label}</b>  ${formatSize(size)}`;
     const warning = note ? `\n<span foreground="#ffb27a">${asText(note.slice(0, 110))}</span>` : '';
     const plate = { create: { ...CELL, channels: 3 as const, background: '#2b2b2b' } };
     const picture =

@@ -1,6 +1,5 @@
 import { CENTRE } from '../../../shared/covers/geometry.ts';
 import type { Point } from '../../../shared/covers/model.ts';
-
 import { fittedWithin } from '../../../shared/planner.ts';
 import type { Source } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
@@ -8,9 +7,11 @@ import { openSource, readAs } from '../open-source.ts';
 import type { Raster } from '../raster.ts';
 import { frameOf, pipelineOf, rasterOf, to8Bits, withoutIdleAlpha } from '../render/pixels.ts';
 
+export const asPicture = (raster: Raster): Raster => withoutIdleAlpha(to8Bits(frameOf(raster, 0)));
+
 /** An original as a still picture in 8-bit sRGB. */
 export async function readPicture(source: Source, allowance: Allowance): Promise<Raster> {
-  return withoutIdleAlpha(to8Bits(frameOf(await readAs('color', await openSource(source, allowance)), 0)));
+  return asPicture(await readAs('color', await openSource(source, allowance)));
 }
 
 /** Where libvips's attention crop would centre. */

@@ -2,7 +2,7 @@ import type { WebpOptions } from 'sharp';
 import type { VariantSpec } from '../../../shared/planner.ts';
 import type { Role } from '../../../shared/roles.ts';
 import type { Raster } from '../raster.ts';
-import { frameOf, pipelineOf, spaceOf, to8Bits } from './pixels.ts';
+import { frameOf, pipelineOf, spaceOf, timingOf, to8Bits } from './pixels.ts';
 
 interface Subject {
   role: Role;
@@ -28,10 +28,9 @@ export function encode(source: Raster, spec: VariantSpec, { role, hidesColour }:
   const lossy = spec.quality === 'lossless' ? undefined : { quality: spec.quality };
   switch (spec.format) {
     case 'webp': {
-      const timing = raster.animation && { delay: raster.animation.delays, loop: raster.animation.loop };
       // `exact` keeps the colour under alpha 0. Keeping mere black would darken lossy edges, and can triple the bytes.
       const exact = spec.kind === 'variant' && (hidesColour || role !== 'color' || !lossy);
-      return pipeline.webp({ ...webpSettings(spec, role), ...timing, exact }).toBuffer();
+      return pipeline.webp({ ...webpSettings(spec, role), ...timingOf(raster), exact }).toBuffer();
     }
     case 'png':
       return pipeline

@@ -1,6 +1,6 @@
 import { layOut } from '../../../shared/covers/geometry.ts';
 import type { ArtInfo } from '../../../shared/covers/model.ts';
-import { slotsOf } from '../../../shared/covers/slots.ts';
+import { fileNameOf, slotsOf } from '../../../shared/covers/slots.ts';
 import { AssetError } from '../../../shared/errors.ts';
 import type { TaskInput, TaskOutput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
@@ -42,8 +42,11 @@ export async function covers(input: TaskInput<'covers'>, allowance: Allowance): 
     if (!renders.has(likeness)) renders.set(likeness, renderCover(slot, layout, rasters));
     const bytes = await renders.get(likeness);
     if (!bytes) return { ...cover, readiness: 'missing', note: "Too detailed to fit the store's limit on file size." };
-    return { ...cover, bytes, file: `${slot.store}-${slot.name}.${slot.format === 'png' ? 'png' : 'jpg'}` };
+    return { ...cover, bytes, file: fileNameOf(slot) };
   });
   const made = await Promise.all(results);
-  return { covers: made, sheet: input.sheet ? await contactSheet(input.title, made) : undefined };
+  return {
+    covers: made,
+    sheet: input.sheet ? await contactSheet(input.title, made, input.sheet.otherCovers) : undefined,
+  };
 }

@@ -6,10 +6,10 @@ import { holdsNumbers } from '../../../shared/roles.ts';
 import type { Derived, TaskInput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { ScratchFault, toContent } from '../content.ts';
-import { openSource, readAs } from '../open-source.ts';
+import { factsOf, openSource, readAs } from '../open-source.ts';
 import type { Raster } from '../raster.ts';
 import { encode } from '../render/encode.ts';
-import { depthOf, frameOf, framesOf, hasAlphaChannel, hidesColour, withoutIdleAlpha } from '../render/pixels.ts';
+import { frameOf, hidesColour, withoutIdleAlpha } from '../render/pixels.ts';
 import { resizerFor } from '../render/resize.ts';
 import { detectRole } from '../role/detect-role.ts';
 
@@ -24,12 +24,7 @@ async function analyse(
     : { role: input.role!, reason: 'Set by you.' };
   const raster = withoutIdleAlpha(await readAs(role, image, stored));
   image.release(raster);
-  const { width, height } = raster;
-  const pixels = { frames: framesOf(raster), depth: depthOf(raster), hasAlpha: hasAlphaChannel(raster) };
-  return {
-    raster,
-    analysis: { role, reason, facts: { format: image.format, width, height, ...pixels, hdr: image.hdr } },
-  };
+  return { raster, analysis: { role, reason, facts: factsOf(image, raster) } };
 }
 
 /** Decodes once, and makes whatever the plan holds that the library does not have yet. */

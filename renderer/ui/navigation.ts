@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-export type DialogName = 'recipes' | 'storage' | 'export' | 'newLibrary' | 'shortcuts';
+export type DialogName = 'recipes' | 'storage' | 'export' | 'newLibrary' | 'shortcuts' | 'notices';
 
 interface Navigation {
   view: 'assets' | 'covers';

@@ -9,7 +9,7 @@ export function Thumbnail({ asset: { thumbnail, role, facts, error } }: { asset:
   return (
     <span className="thumbnail">
       <img
-        src={mediaUrl('variant', thumbnail)}
+        src={mediaUrl({ kind: 'variant', ...thumbnail })}
         alt=""
         decoding="async"
         draggable={false}

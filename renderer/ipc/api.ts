@@ -9,7 +9,10 @@ declare global {
 
 // The main process says when anything changes, and "offline" is how this app always runs.
 export const queryClient = new QueryClient({
-  defaultOptions: { queries: { staleTime: Infinity, gcTime: 20_000, retry: false, networkMode: 'always' } },
+  defaultOptions: {
+    // A failed query is thrown to its pane, which shows the error.
+    queries: { staleTime: Infinity, gcTime: 20_000, retry: false, networkMode: 'always', throwOnError: true },
+  },
 });
 
 export async function call<Name extends RequestName>(name: Name, ...args: ArgsOf<Name>): Promise<ResultOf<Name>> {

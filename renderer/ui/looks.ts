@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import type { themes } from '../../shared/ipc.ts';
 import type { AssetQuery } from '../../shared/model.ts';
 
 export const backdrops = ['checker', 'black', 'grey', 'white'] as const;
@@ -9,9 +10,15 @@ interface Looks {
   tileSize: number;
   sort: NonNullable<AssetQuery['sort']>;
   backdrop: (typeof backdrops)[number];
+  theme: (typeof themes)[number];
+  /** The game that was open last, by library. */
+  lastGames: Record<string, number | undefined>;
 }
 
 /** How the user likes things shown. Remembered between launches. */
 export const useLooks = create<Looks>()(
-  persist((): Looks => ({ layout: 'grid', tileSize: 150, sort: 'name', backdrop: 'checker' }), { name: 'looks' }),
+  persist(
+    (): Looks => ({ layout: 'grid', tileSize: 150, sort: 'name', backdrop: 'checker', theme: 'system', lastGames: {} }),
+    { name: 'looks' },
+  ),
 );

@@ -1,4 +1,4 @@
-import { call } from '../app/api.ts';
+import { call } from './api.ts';
 
 export type MenuItem = { label: string; enabled?: boolean; checked?: boolean; run(): unknown } | null;
 

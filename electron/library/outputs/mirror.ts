@@ -1,0 +1,257 @@
+import { hash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import pMap from 'p-map';
+import { explainFileFault, LibraryError } from '../faults.ts';
+import { hashOfFile, isDraftName, isWithin, makeFolders, nullIfMissing, realPath, replaceFile } from '../files.ts';
+import { whileFolderLocked } from '../store/file-lock.ts';
+import { fold } from '../store/names.ts';
+import { isInsidePath, readRecord, RECORD_NAME, recordText, type MirrorRecord } from './mirror-record.ts';
+
+export interface WantedFile {
+  /** Relative, with forward slashes. */
+  file: string;
+  sha256: string;
+  read(): Uint8Array | AsyncIterable<Uint8Array>;
+  /** Finding these bytes already there does not show that we wrote them: they may be the source itself. */
+  isOriginal?: boolean;
+}
+
+export interface MirrorOrder {
+  wanted: WantedFile[];
+  /** Asked of each file that Artkiln wrote and that is not wanted now. */
+  isStale(file: string, owner: string | undefined): boolean;
+  /** Describes the rest, so it is written after them and before anything is removed. */
+  manifest?(failed: ReadonlyMap<string, unknown>): WantedFile;
+}
+
+export interface MirrorResult {
+  written: string[];
+  unchanged: string[];
+  removed: string[];
+  /** Stale, but edited since, and so now the user's. */
+  released: string[];
+  failed: Map<string, unknown>;
+}
+
+const AT_ONCE = { concurrency: 8 };
+const EMPTY = hash('sha256', '');
+
+export function wantedBytes(file: string, bytes: Uint8Array): WantedFile {
+  return { file, sha256: hash('sha256', bytes), read: () => bytes };
+}
+
+/** Git for Windows turns line ends to CRLF, which is nobody's edit. */
+export const withUnixLines = (text: string): string => text.replaceAll('\r\n', '\n');
+
+function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return `${stats?.size} ${stats?.mtimeMs}`;
+}
+
+/**
+ * Makes a folder hold what is wanted. It writes whole files, removes its own stale ones, and never touches one that
+ * it did not write or that was edited since.
+ */
+export class Mirror {
+  readonly path: string;
+  readonly record: MirrorRecord;
+  readonly #owner: string | undefined;
+  readonly #isSource: (path: string) => boolean;
+  readonly #subfolders = new Map<string, Promise<void>>();
+  readonly #result: MirrorResult = { written: [], unchanged: [], removed: [], released: [], failed: new Map() };
+  #savedRecord: string;
+
+  private constructor(path: string, { owner, isSource = () => false }: MirrorOptions) {
+    this.path = path;
+    this.record = readRecord(path);
+    this.#savedRecord = recordText(this.record);
+    this.#owner = owner;
+    this.#isSource = isSource;
+  }
+
+  /** One program at a time has the folder, so none loses what another recorded. */
+  static async hold<Result>(
+    given: string,
+    options: MirrorOptions,
+    work: (mirror: Mirror) => Promise<Result>,
+  ): Promise<Result> {
+    let isOpen = false;
+    try {
+      await makeFolders(given);
+      const path = realPath(given);
+      return await whileFolderLocked(path, options.onWait, () => {
+        const mirror = new Mirror(path, options);
+        isOpen = true;
+        return work(mirror);
+      });
+    } catch (error) {
+      throw isOpen ? error : new LibraryError(`Cannot export to ${given}: ${explainFileFault(error)}`);
+    }
+  }
+
+  /** Counts a file as Artkiln's while it has this hash, on the word of a manifest that outlived the record. */
+  adopt(file: string, sha256: string, owner?: string): void {
+    const known = this.record.get(file);
+    if (!isInsidePath(file) || known?.hashes.includes(sha256)) return;
+    this.record.set(file, { hashes: [...(known?.hashes ?? []), sha256], owner: known?.owner ?? owner });
+  }
+
+  /** Null unless Artkiln wrote it and it is untouched. */
+  async readOwn(file: string): Promise<Buffer | null> {
+    const present = this.record.has(file) ? await this.#hashOf(file) : null;
+    return present && this.record.get(file)!.hashes.includes(present) ? readFile(join(this.path, file)) : null;
+  }
+
+  async sync({ wanted, isStale, manifest }: MirrorOrder): Promise<MirrorResult> {
+    const names = new Set(wanted.map(({ file }) => file));
+    const staleFiles = (): string[] =>
+      [...this.record].flatMap(([file, { owner }]) => (!names.has(file) && isStale(file, owner) ? file : []));
+    await this.#removeDrafts();
+    // Where letter case makes no difference, these are the very files that are about to be written.
+    const stale = staleFiles();
+    const folded = new Set(stale.length > 0 ? [...names].map(fold) : []);
+    await this.#remove(stale.filter((file) => folded.has(fold(file))));
+    await this.#write(wanted);
+    const described = manifest?.(this.#result.failed);
+    if (described) {
+      names.add(described.file);
+      await this.#write([described]);
+    }
+    await this.#remove(staleFiles());
+    await this.#saveRecord();
+    return this.#result;
+  }
+
+  async #hashOf(file: string): Promise<string | null> {
+    const path = join(this.path, file);
+    const present = await hashOfFile(path);
+    if (!present || !file.endsWith('.json') || this.record.get(file)?.hashes.includes(present)) return present;
+    return hash('sha256', withUnixLines(await readFile(path, 'utf8')));
+  }
+
+  /** An empty file is nobody's work: a power cut leaves them. */
+  #isUntouched(file: string, present: string): boolean {
+    const hashes = this.record.get(file)?.hashes;
+    return !!hashes && (hashes.includes(present) || present === EMPTY) && !this.#isSource(join(this.path, file));
+  }
+
+  async #forEach<Item extends { file: string }>(items: Item[], work: (item: Item) => Promise<unknown>): Promise<void> {
+    await pMap(items, (item) => work(item).catch((error) => this.#result.failed.set(item.file, error)), AT_ONCE);
+  }
+
+  async #write(wanted: WantedFile[]): Promise<void> {
+    const due: (WantedFile & { stamp: string })[] = [];
+    const taken = new Set<string>();
+    await this.#forEach(wanted, async (each) => {
+      if (taken.has(each.file)) throw new Error('Two assets would have this name. Rename one.');
+      taken.add(each.file);
+      const stamp = stampOf(join(this.path, each.file));
+      if (await this.#needsWriting(each)) due.push({ ...each, stamp });
+    });
+    if (due.length === 0) return;
+    // The record goes first, so that a killed run still knows its files and a watcher never takes them for art.
+    await this.#saveRecord();
+    await this.#forEach(due, async ({ file, sha256, read, stamp }) => {
+      const path = join(this.path, file);
+      await this.#makeSubfolder(dirname(path));
+      await replaceFile(path, read(), () => {
+        if (stampOf(path) !== stamp) throw new Error('It was edited during the export, so it is left as it is.');
+      });
+      this.record.set(file, { hashes: [sha256], owner: this.#owner });
+      this.#result.written.push(file);
+    });
+  }
+
+  async #needsWriting({ file, sha256, isOriginal }: WantedFile): Promise<boolean> {
+    const present = await this.#hashOf(file);
+    if (present === sha256) {
+      if (!isOriginal || this.record.has(file)) this.record.set(file, { hashes: [sha256], owner: this.#owner });
+      this.#result.unchanged.push(file);
+      return false;
+    }
+    if (present && !this.#isUntouched(file, present)) {
+      throw new Error(
+        this.record.has(file)
+          ? 'It was edited after it was exported, so it is left as it is.'
+          : 'A file that Artkiln did not write is in the way.',
+      );
+    }
+    this.record.set(file, { hashes: present ? [present, sha256] : [sha256], owner: this.#owner });
+    return true;
+  }
+
+  async #remove(files: string[]): Promise<void> {
+    await this.#forEach(
+      files.map((file) => ({ file })),
+      async ({ file }) => {
+        const path = join(this.path, file);
+        const present = await this.#hashOf(file);
+        if (present && this.#isUntouched(file, present) && this.#holds(dirname(path))) {
+          await rm(path);
+          this.#result.removed.push(file);
+        } else if (present) this.#result.released.push(file);
+        this.record.delete(file);
+      },
+    );
+    for (const folder of new Set(files.map((file) => dirname(join(this.path, file))))) await this.#prune(folder);
+  }
+
+  /** Removes a folder that is now empty, and those above it that are empty in turn. */
+  async #prune(folder: string): Promise<void> {
+    try {
+      for (; folder !== this.path; folder = dirname(folder)) {
+        if (!this.#holds(dirname(folder))) return;
+        await rmdir(folder).catch(nullIfMissing);
+        this.#subfolders.delete(folder);
+      }
+    } catch {
+      // Something is still in it.
+    }
+  }
+
+  /** What a killed run left. It recorded each file before it began on it. */
+  async #removeDrafts(): Promise<void> {
+    const folders = new Set([this.path, ...[...this.record.keys()].map((file) => dirname(join(this.path, file)))]);
+    const clear = async (folder: string): Promise<void> => {
+      const drafts = (await readdir(folder).catch(() => [])).filter(isDraftName);
+      if (drafts.length > 0 && this.#holds(folder)) for (const name of drafts) await rm(join(folder, name));
+    };
+    await pMap(folders, clear, AT_ONCE);
+  }
+
+  #holds(folder: string): boolean {
+    return isWithin(this.path, realPath(folder));
+  }
+
+  /** Level by level, so that a link in the folder cannot lead a file, or even a folder, out of it. */
+  #makeSubfolder(folder: string): Promise<void> {
+    if (folder === this.path) return Promise.resolve();
+    const make = async (): Promise<void> => {
+      await this.#makeSubfolder(dirname(folder));
+      await makeFolders(folder);
+      if (!this.#holds(folder)) throw new Error('A link leads out of the export folder.');
+    };
+    const made = this.#subfolders.get(folder) ?? make();
+    this.#subfolders.set(folder, made);
+    return made;
+  }
+
+  async #saveRecord(): Promise<void> {
+    const text = recordText(this.record);
+    if (text === this.#savedRecord) return;
+    await replaceFile(join(this.path, RECORD_NAME), text).catch((error: unknown) => {
+      throw new LibraryError(`Cannot export to ${this.path}: ${explainFileFault(error)}`);
+    });
+    this.#savedRecord = text;
+  }
+}
+
+export interface MirrorOptions {
+  owner?: string;
+  /** A file that has become somebody's source art is no longer ours, whatever the record says. */
+  isSource?(path: string): boolean;
+  /** Called once, if another program has the folder. */
+  onWait?(): void;
+}

@@ -1,0 +1,13 @@
+import type { ImportSummary } from './model.ts';
+
+/** What a scan of a watched folder has to tell: not the files, and old errors, that it met again. */
+export function withoutUnchanged(summary: ImportSummary): ImportSummary {
+  const isNews = (_item: unknown, index: number): boolean => summary.outcomes[index] !== 'unchanged';
+  return {
+    ...summary,
+    unchanged: 0,
+    skipped: [],
+    ids: summary.ids.filter(isNews),
+    outcomes: summary.outcomes.filter(isNews),
+  };
+}
