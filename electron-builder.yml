@@ -4,16 +4,15 @@ icon: .cache/icon.png
 directories:
   output: dist/packages
 beforePack: .ci/before-pack.mjs
-# Both native modules ship Node-API builds, which Electron loads as they are.
+# All native modules ship Node-API builds, which Electron loads as they are.
 npmRebuild: false
 electronLanguages: [en-US, en]
 
 files:
   - dist/{node,preload,renderer}/**
   - '!**/node_modules/better-sqlite3/{deps,src}/**'
-  - '!**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}).node'
   - '!**/node_modules/sharp/{install,lib,src}/**'
-  - '!**/node_modules/@img/sharp-!(${platform}-${arch}|libvips-${platform}-${arch})/**'
+  - '!**/node_modules/@parcel/watcher/{src,scripts}/**'
   - '!**/node_modules/{node-addon-api,@emnapi,tslib}/**'
   - '!**/*.d.{cts,mts}'
 asarUnpack:
@@ -31,7 +30,12 @@ electronFuses:
   # Changing a fuse breaks the signature, without which Apple silicon runs nothing.
   resetAdHocDarwinSignature: true
 
+# Each system is named outright, because ${platform} is the build host's, not the target's.
 win:
+  files:
+    - '!**/node_modules/better-sqlite3/prebuilds/!(win32-${arch}).node'
+    - '!**/node_modules/@img/sharp-!(win32-${arch}|libvips-win32-${arch})/**'
+    - '!**/node_modules/@parcel/watcher-!(win32-${arch})/**'
   target: nsis
   extraResources:
     - { from: electron/cli/launchers/artkiln.cmd, to: bin/artkiln.cmd }
@@ -40,6 +44,10 @@ nsis:
   allowToChangeInstallationDirectory: true
 
 mac:
+  files:
+    - '!**/node_modules/better-sqlite3/prebuilds/!(darwin-${arch}).node'
+    - '!**/node_modules/@img/sharp-!(darwin-${arch}|libvips-darwin-${arch})/**'
+    - '!**/node_modules/@parcel/watcher-!(darwin-${arch})/**'
   category: public.app-category.graphics-design
   target:
     - { target: dmg, arch: [arm64, x64] }
@@ -51,6 +59,10 @@ mac:
       - { CFBundleTypeRole: Viewer, LSHandlerRank: None, LSItemContentTypes: [public.image, public.folder] }
 
 linux:
+  files:
+    - '!**/node_modules/better-sqlite3/prebuilds/!(linux-${arch}).node'
+    - '!**/node_modules/@img/sharp-!(linux-${arch}|libvips-linux-${arch})/**'
+    - '!**/node_modules/@parcel/watcher-!(linux-${arch}-glibc)/**'
   target: AppImage
   category: Graphics
   executableName: artkiln

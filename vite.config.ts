@@ -2,7 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
 
 // Native modules stay outside the bundles. Everything else is bundled, so a package holds only what runs.
-const external = ['electron', 'sharp', 'better-sqlite3'];
+const external = ['electron', 'sharp', 'better-sqlite3', '@parcel/watcher'];
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 
 export default defineConfig({
@@ -41,7 +41,8 @@ export default defineConfig({
   },
   test: {
     root: '.',
-    include: ['test/{unit,integration}/**/*.test.ts'],
+    include: ['test/**/*.test.ts'],
+    maxWorkers: 2,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -3,14 +3,17 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { Arch } from 'electron-builder';
 import sharp from 'sharp';
 
-/** Draws the icon, and gets sharp's binaries for an architecture other than this machine's. */
+/** Draws the icon, and gets the native modules' binaries for an architecture other than this machine's. */
 export default async function beforePack({ electronPlatformName, arch }) {
   mkdirSync('.cache', { recursive: true });
   await sharp('renderer/icon.svg').toFile('.cache/icon.png');
 
-  const { optionalDependencies } = JSON.parse(readFileSync('node_modules/sharp/package.json', 'utf8'));
-  const absent = Object.entries(optionalDependencies)
-    .filter(([name]) => name.endsWith(`-${electronPlatformName}-${Arch[arch]}`) && !existsSync(`node_modules/${name}`))
+  const target = new RegExp(`-${electronPlatformName}-${Arch[arch]}(-glibc)?$`);
+  const absent = ['sharp', '@parcel/watcher']
+    .flatMap((name) =>
+      Object.entries(JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8')).optionalDependencies),
+    )
+    .filter(([name]) => target.test(name) && !existsSync(`node_modules/${name}`))
     .map(([name, version]) => `${name}@${version}`);
   if (absent.length > 0)
     execSync(`npm install --no-save --force --ignore-scripts ${absent.join(' ')}`, { stdio: 'inherit' });

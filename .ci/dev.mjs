@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { watch } from 'chokidar';
+import watcher from '@parcel/watcher';
 import electron from 'electron';
 import { createServer } from 'vite';
 
@@ -30,7 +30,8 @@ async function restart() {
 
 let timer;
 let restarted = Promise.resolve();
-watch(['electron', 'shared'], { ignoreInitial: true }).on('all', () => {
+function restartSoon() {
   clearTimeout(timer);
   timer = setTimeout(() => (restarted = restarted.then(restart)), 200);
-});
+}
+for (const folder of ['electron', 'shared']) await watcher.subscribe(folder, restartSoon);

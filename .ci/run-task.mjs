@@ -122,7 +122,7 @@ const build = () => run(tool('vite/bin/vite.js', 'build', '--logLevel', 'warn'))
 const asTyped = { cwd: process.env.INIT_CWD ?? root };
 const script = (path) => (display) => run([...display, 'node', join(root, path), ...args], asTyped);
 const playwright = (...projects) =>
-  tool('@playwright/test/cli.js', 'test', '--config', 'test/e2e', '--project', ...projects);
+  tool('@playwright/test/cli.js', 'test', '--config', 'test/window', '--project', ...projects);
 const windowTasks = {
   start(display) {
     const flags = process.env.ARTKILN_ELECTRON_FLAGS.split(' ').filter(Boolean);

@@ -6,6 +6,7 @@ export const commands = {
   export: { label: 'Export…', keys: 'CmdOrCtrl+E' },
   newLibrary: { label: 'New Library…' },
   openLibrary: { label: 'Open Library…', keys: 'CmdOrCtrl+O' },
+  openLibraryFile: { label: 'Open Portable Library…' },
   undo: { label: 'Undo', keys: 'CmdOrCtrl+Z' },
   redo: { label: 'Redo', keys: 'CmdOrCtrl+Shift+Z' },
   selectAll: { label: 'Select All', keys: 'CmdOrCtrl+A' },

@@ -68,6 +68,11 @@ export const causes = {
     advice: 'Close other programs and retry, or save a smaller copy.',
     isTransient: true,
   },
+  internal: {
+    title: 'A fault in Artkiln',
+    advice: 'The file may be fine. Retry, and if it fails again, report it with the log file.',
+    isTransient: true,
+  },
 } as const satisfies Record<string, Cause>;
 
 export type ErrorCode = keyof typeof causes;

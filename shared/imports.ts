@@ -11,3 +11,7 @@ export function withoutUnchanged(summary: ImportSummary): ImportSummary {
     outcomes: summary.outcomes.filter(isNews),
   };
 }
+
+/** Whether an import changed the library, or failed to. */
+export const hasNews = ({ ids, unchanged, missing, failed }: ImportSummary): boolean =>
+  ids.length > unchanged || missing.length + failed.length > 0;

@@ -19,6 +19,7 @@ import {
   type StorageReport,
   type Totals,
   type VerifyReport,
+  type WatchedFolder,
 } from './model.ts';
 import { recipeSchema, type Recipes } from './recipe.ts';
 import { roles, type Role } from './roles.ts';
@@ -32,7 +33,7 @@ const path = v.pipe(v.string(), v.nonEmpty());
 const role = v.picklist(roles);
 const cause = v.picklist(Object.keys(causes) as ErrorCode[]);
 const query = v.object({
-  shelf: v.optional(v.picklist([...statuses, 'trash'])),
+  shelf: v.optional(v.picklist([...statuses, 'trash', 'missing'])),
   role: v.optional(role),
   folder: v.optional(v.string()),
   cause: v.optional(cause),
@@ -59,7 +60,7 @@ function returns<Result = void>(): <const Items extends v.TupleItems>(
 /** All that the window may ask. Where a request opens a dialog, null means that the user cancelled. */
 export const requests = {
   libraryState: returns<LibraryState>()(),
-  chooseLibrary: returns()(v.union([v.literal('open'), v.picklist(storageModes)])),
+  chooseLibrary: returns()(v.picklist(['open', 'openFile', ...storageModes])),
   reopenLibrary: returns()(path),
   setTheme: returns()(v.picklist(themes)),
   logError: returns()(v.string()),
@@ -85,8 +86,9 @@ export const requests = {
   /** Answers once none of these is pending, with those in error. */
   settle: returns<AssetFailure[]>()(ids),
   cancelImport: returns()(),
-  watchedFolders: returns<{ path: string; isMissing: boolean }[]>()(),
+  watchedFolders: returns<WatchedFolder[]>()(),
   watchChosen: returns()(),
+  resumeWatching: returns()(path),
   unwatch: returns()(path),
 
   hurry: returns()(ids),
@@ -133,6 +135,7 @@ export type AppEvent =
   | { type: 'changed'; activity: Activity }
   | { type: 'libraryChanged' }
   | { type: 'command'; command: CommandId }
+  | { type: 'problem'; text: string }
   | { type: 'imported'; summary: ImportSummary; subject?: string };
 
 /** What the preload puts on `window.artkiln`. */

@@ -31,12 +31,15 @@ export interface Analysis {
   reason: string;
 }
 
-export interface Variant extends Size {
-  id: number;
+export interface VariantTraits extends Size {
   format: OutputFormat;
   depth: 8 | 16;
   lossless: boolean;
   toneMapped: boolean;
+}
+
+export interface Variant extends VariantTraits {
+  id: number;
   bytes: number;
   sha256: string;
 }
@@ -49,6 +52,8 @@ export interface Asset {
   status: Status;
   running: boolean;
   trashed: boolean;
+  /** Its file was deleted from a watched folder. */
+  sourceMissing: boolean;
   role: Role | null;
   facts: ImageFacts | null;
   sha256: string;
@@ -110,7 +115,7 @@ export interface AssetDetail extends Asset {
 }
 
 export interface AssetQuery {
-  shelf?: Status | 'trash';
+  shelf?: Status | 'trash' | 'missing';
   role?: Role;
   folder?: string;
   cause?: ErrorCode;
@@ -118,7 +123,7 @@ export interface AssetQuery {
   sort?: (typeof sortOrders)[number];
 }
 
-export interface Counts extends Record<Status, number> {
+export interface Counts extends Record<Status | 'trash' | 'missing', number> {
   queueDrops: number;
   oldestPendingSeconds: number | null;
   originalBytes: number;
@@ -132,10 +137,11 @@ export interface ImportProgress {
 }
 
 export interface Activity extends Counts {
-  trash: number;
   paused: boolean;
   /** Why all work has stopped, until that clears. */
   stall: string | null;
+  /** What another program is holding up, if anything. */
+  waitingFor: string | null;
   importing: ImportProgress | null;
   /** The run of work since nothing was last pending. */
   batch: { fraction: number; secondsLeft: number | null } | null;
@@ -147,9 +153,11 @@ export interface PathProblem {
 }
 
 /** `inTrash` is a watched save of an asset that stays in the trash. */
-export type ImportOutcome = 'added' | 'updated' | 'inTrash' | 'unchanged';
+export type ImportOutcome = 'added' | 'updated' | 'moved' | 'inTrash' | 'unchanged';
 
 export interface ImportSummary extends Record<ImportOutcome, number> {
+  /** The names of assets whose files a scan of a watched folder no longer found. */
+  missing: string[];
   skipped: PathProblem[];
   failed: PathProblem[];
   cancelled: boolean;
@@ -163,8 +171,14 @@ export interface ExportSummary {
   folder: string;
   written: number;
   unchanged: number;
-  /** Left out because they are pending or in error. */
+  /** Files of an earlier export that nothing wants now. */
+  removed: number;
+  /** Left out, because they are pending or in error and have never been done. */
   notDone: number;
+  /** The names of assets that are pending or in error, and were exported as they last were. */
+  outOfDate: string[];
+  /** Files that are stale but were left: edited since, or another library's. */
+  left: PathProblem[];
   failed: PathProblem[];
 }
 
@@ -193,4 +207,13 @@ export interface StorageReport {
 export interface FolderCount {
   path: string;
   assets: number;
+}
+
+export interface WatchedFolder {
+  path: string;
+  /** Its place in the folder tree. */
+  folder: string;
+  /** `paused` is how a backup opens. `polled` is compared every few seconds, because it cannot be watched. */
+  state: 'watched' | 'polled' | 'paused' | 'away';
+  problem: string | null;
 }

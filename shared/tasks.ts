@@ -1,7 +1,7 @@
 import type { CoverFile, Framing, Point, StoreId } from './covers/model.ts';
 import type { Failure } from './errors.ts';
-import type { Analysis, Channel, Fidelity, ImageFacts } from './model.ts';
-import type { VariantSpec } from './planner.ts';
+import type { Analysis, Channel, Fidelity, ImageFacts, VariantTraits } from './model.ts';
+import type { AnalysisSpec, VariantSpec } from './plan/specs.ts';
 import type { Recipes } from './recipe.ts';
 import type { Role } from './roles.ts';
 
@@ -10,15 +10,23 @@ export type Content = { sha256: string; size: number } & ({ bytes: Uint8Array } 
 
 /** The hash is empty for a file from outside any library, which has none to be checked against. */
 export interface Source {
+  /** For messages only. */
   name: string;
+  /** Of the file that the bytes came from. It tells formats apart where the bytes cannot. */
+  extension: string;
   content: Content;
 }
 
-export interface Derived {
-  analysis: Analysis;
-  made: { spec: VariantSpec; content: Content }[];
-  /** Set where some variant failed. Those that were made are kept for the retry. */
-  failure?: Failure;
+/**
+ * Builds of one original. Where its analysis is not known yet, the worker plans for itself, and makes the cheap builds
+ * that the library will want and does not `have`, so that the image is decoded once.
+ */
+export type BuildOrder = { analyse: AnalysisSpec; recipes: Recipes; have: string[] } | { specs: VariantSpec[] };
+
+export interface Built {
+  analysis?: Analysis;
+  made: { spec: VariantSpec; content: Content; traits: VariantTraits }[];
+  failed: { spec: VariantSpec; failure: Failure }[];
 }
 
 /** In a format that a browser shows. */
@@ -36,7 +44,7 @@ export interface Inspection {
 
 /** All that a worker can do. Every input and output is plain data. */
 interface Tasks {
-  derive(input: { source: Source; role: Role | null; recipes: Recipes; have: string[]; scratch: string }): Derived;
+  build(input: BuildOrder & { source: Source; scratch: string }): Built;
   preview(input: { source: Source; role: Role; channel?: Channel; isStill?: boolean }): Picture;
   difference(input: { original: Source; variant: Source; role: Role }): Fidelity & { picture: Picture };
   inspect(input: { source: Source }): Inspection;

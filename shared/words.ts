@@ -37,13 +37,15 @@ export function someNames(paths: string[], most = 3): string {
 
 /** A file that was stored but ended in error counts as failed, and as nothing else. */
 export function describeImport(summary: ImportSummary, errors: AssetFailure[] = []): string {
-  const { ids, outcomes, skipped, failed, cancelled } = summary;
+  const { ids, outcomes, missing, skipped, failed, cancelled } = summary;
   const failedIds = new Set(errors.map(({ id }) => id));
   const count = (outcome: ImportOutcome): number =>
     ids.filter((id, index) => outcomes[index] === outcome && !failedIds.has(id)).length;
   const parts = {
     added: count('added'),
     updated: count('updated'),
+    'moved or renamed': count('moved'),
+    [`with the source missing (${someNames(missing)})`]: missing.length,
     'saved again but still in the trash': count('inTrash'),
     'already in the library': count('unchanged'),
     skipped: skipped.length,
@@ -59,12 +61,19 @@ export function describeImpact({ rebuilds, undecided }: RecipeImpact): string {
   return counted(rebuilds, 'asset') + more;
 }
 
-export function describeExport({ written, unchanged, notDone, failed }: ExportSummary): string {
-  return tally(
-    { written, unchanged, 'not written': failed.length, 'left out (not done)': notDone },
-    'Nothing to export',
-  );
+export function describeExport({ written, unchanged, removed, notDone, outOfDate, failed }: ExportSummary): string {
+  const parts = {
+    written,
+    unchanged,
+    removed,
+    'not written': failed.length,
+    [`out of date (${someNames(outOfDate)})`]: outOfDate.length,
+    'left out (not done)': notDone,
+  };
+  return tally(parts, 'Nothing to export');
 }
+
+export const OUT_OF_DATE = 'Out of date: it is pending or in error, so its last good variants were exported.';
 
 export function describeDamage({ kind, fault, repaired }: Damage): string {
   const remedy = kind === 'variant' ? 'queued to be rebuilt' : 'restored from its source';

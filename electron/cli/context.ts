@@ -28,7 +28,7 @@ export function conclude(command: Command, result: Result): void {
 export async function inLibrary(
   command: Command,
   body: (library: Library) => Promise<Result> | Result,
-  { mustExist = false } = {},
+  { mustExist = false, onlyToRead = false } = {},
 ): Promise<void> {
   const { library: option, workers, storage } = command.optsWithGlobals<GlobalOptions>();
   const location = locateLibrary(option);
@@ -37,13 +37,20 @@ export async function inLibrary(
     mustExist: mustExist || location.mustExist,
     workers,
     storage,
+    onlyToRead,
+    onWait: () => say('Waiting: another program is keeping the library locked.'),
   }).catch((error: Error) => {
     throw new UsageError(error.message);
   });
+  let waitingFor: string | null = null;
+  library.on('change', () => {
+    if (library.waitingFor && library.waitingFor !== waitingFor) say(`${library.waitingFor} Waiting for it.`);
+    waitingFor = library.waitingFor;
+  });
   try {
     if (library.isNew) say(`Created a library at ${library.folder}.`);
-    else if (storage && storage !== library.storageMode())
-      say(`--storage applies to a new library only. This one stays "${library.storageMode()}".`);
+    else if (storage && storage !== library.storageMode)
+      say(`--storage applies to a new library only. This one stays "${library.storageMode}".`);
     conclude(command, await body(library));
   } finally {
     await library.close();

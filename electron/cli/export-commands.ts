@@ -2,7 +2,7 @@ import { sep } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import * as v from 'valibot';
 import { pointSchema, storeIds, type Point, type StoreId } from '../../shared/covers/model.ts';
-import { describeExport, formatSize } from '../../shared/words.ts';
+import { describeExport, formatSize, OUT_OF_DATE } from '../../shared/words.ts';
 import { exportLooseCovers } from '../library/library.ts';
 import { conclude, inLibrary, UsageError } from './context.ts';
 import { say, sayProblems } from './output.ts';
@@ -26,7 +26,7 @@ function parseFocus(text: string): Point {
 export function addExportCommands(program: Command): void {
   program
     .command('export')
-    .description('write the variants of every done asset, and manifest.json')
+    .description('make a folder hold the variants of every asset, and manifest.json')
     .argument('<folder>')
     .option('--originals', 'write the originals too')
     .option('--only <folder>', 'only this folder of the library, such as props/door')
@@ -34,13 +34,20 @@ export function addExportCommands(program: Command): void {
       inLibrary(
         command,
         async (library) => {
-          const scope = { folder: only?.replaceAll(sep, '/').replace(/\/+$/, '').normalize() };
-          if (only && library.catalogue.count(scope) === 0) throw new UsageError(`The library has no folder ${only}.`);
-          const summary = await library.export(folder, { originals, scope });
-          sayProblems(summary.failed);
+          const scope = only
+            ? library.catalogue.idsUnder(only.replaceAll(sep, '/').replace(/\/+$/, '').normalize())
+            : undefined;
+          if (scope?.length === 0) throw new UsageError(`The library has no folder ${only}.`);
+          const onWait = (): void => say(`Waiting for another export to ${folder}.`);
+          const summary = await library.export(folder, { originals, scope, onWait });
+          sayProblems([
+            ...summary.failed,
+            ...summary.left,
+            ...summary.outOfDate.map((path) => ({ path, reason: OUT_OF_DATE })),
+          ]);
           return { json: summary, lines: [describeExport(summary)], failed: summary.failed.length > 0 };
         },
-        { mustExist: true },
+        { mustExist: true, onlyToRead: true },
       ),
     );
 

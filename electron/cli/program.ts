@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { MAX_WORKERS } from '../../shared/limits.ts';
-import { explainStorageFault, isDamagedDatabase } from '../library/library.ts';
+import { driveProblemOf, explainStorageFault } from '../library/library.ts';
 import { UsageError, wholeNumber } from './context.ts';
 import { addExportCommands } from './export-commands.ts';
 import { EXIT, say } from './output.ts';
@@ -14,7 +14,10 @@ export async function runProgram(): Promise<void> {
   const program = new Command('artkiln')
     .description("Turns a game team's source art into sized variants and launcher covers.")
     .version(version)
-    .option('--library <folder>', 'the library (default: $ARTKILN_LIBRARY, else the one that the app opens)')
+    .option(
+      '--library <folder>',
+      "the library, or a portable one's file (default: $ARTKILN_LIBRARY, else the one that the app opens)",
+    )
     .option('--workers <n>', 'worker processes (default: one a core, at least two)', (text) =>
       wholeNumber(text, MAX_WORKERS),
     )
@@ -24,10 +27,9 @@ export async function runProgram(): Promise<void> {
   for (const add of [addWorkCommands, addQueryCommands, addExportCommands, addRecipeCommand, addUpkeepCommands])
     add(program);
 
-  // As in "artkiln list | head".
-  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === 'EPIPE' ? EXIT.ok : EXIT.failed),
-  );
+  // A reader that has gone, as in "artkiln list | head", changes neither the work nor its exit status.
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || (process.exitCode = EXIT.failed));
   try {
     // Said outright, because under the packaged app's runtime commander would expect Electron's own arguments.
     await program.parseAsync(process.argv, { from: 'node' });
@@ -37,6 +39,6 @@ export async function runProgram(): Promise<void> {
       return;
     }
     say(explainStorageFault(error));
-    process.exitCode = error instanceof UsageError || isDamagedDatabase(error) ? EXIT.usage : EXIT.failed;
+    process.exitCode = error instanceof UsageError || driveProblemOf(error) === 'damaged' ? EXIT.usage : EXIT.failed;
   }
 }

@@ -61,7 +61,7 @@ export function addRecipeCommand(program: Command): void {
           lines: [describe(role, recipe), `${dryRun ? 'Would rebuild' : 'Rebuilds'} ${describeImpact(impact)}`],
         };
         if (dryRun) return result;
-        library.edits.setRecipe(role, recipe);
+        await library.edits.setRecipe(role, recipe);
         return { ...result, failed: wait && (await work(library)).failed };
       }),
     );

@@ -7,8 +7,8 @@ import { say, type Result } from './output.ts';
 import { work } from './work-commands.ts';
 
 async function verify(library: Library, repair: boolean): Promise<Result> {
-  const { owed, ...report } = await library.upkeep.verify(repair);
-  const rebuildFailed = owed.length > 0 && (await work(library, owed)).failed;
+  const { rebuilding, ...report } = await library.upkeep.verify(repair);
+  const rebuildFailed = rebuilding.length > 0 && (await work(library, rebuilding)).failed;
   const remaining = report.damage.filter(({ repaired }) => !repaired).length;
   const verdict =
     report.damage.length === 0
@@ -62,6 +62,6 @@ export function addUpkeepCommands(program: Command): void {
     .description('copy the library, even while it is in use, to an empty folder')
     .argument('<folder>')
     .action((folder: string, _options, command: Command) =>
-      inLibrary(command, (library) => backUp(library, folder), existing),
+      inLibrary(command, (library) => backUp(library, folder), { ...existing, onlyToRead: true }),
     );
 }

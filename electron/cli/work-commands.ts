@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { causes, type AssetFailure, type ErrorCode } from '../../shared/errors.ts';
-import { withoutUnchanged } from '../../shared/imports.ts';
+import { hasNews, withoutUnchanged } from '../../shared/imports.ts';
 import { storageModes, type ImportSummary } from '../../shared/model.ts';
 import { roles, type Role } from '../../shared/roles.ts';
 import { describeImport, formatCount } from '../../shared/words.ts';
@@ -41,6 +41,25 @@ function importResult(summary: ImportSummary, errors?: AssetFailure[]): Result &
   return { json, lines: [describeImport(summary, errors), ...reasons], failed: summary.failed.length > 0 };
 }
 
+/** Ctrl-C calls an import off, where a kill leaves it to be resumed. */
+async function cancellable(library: Library, importing: Promise<ImportSummary>): Promise<ImportSummary> {
+  const cancel = (): void => void library.importer.cancel();
+  process.once('SIGINT', cancel);
+  const summary = await importing.finally(() => process.off('SIGINT', cancel));
+  if (summary.cancelled) process.kill(process.pid, 'SIGINT');
+  return summary;
+}
+
+/** Finishes what a kill or a quit cut short, and then works until nothing is pending. */
+async function run(library: Library): Promise<Result> {
+  const resumed = await withProgress(library, () => library.importer.resume());
+  for (const summary of resumed) say(`Resumed an import: ${describeImport(summary)}`);
+  const unstored = resumed.flatMap(({ failed }) => failed);
+  sayProblems(unstored);
+  const worked = await work(library);
+  return { ...worked, failed: worked.failed || unstored.length > 0 };
+}
+
 export function addWorkCommands(program: Command): void {
   program
     .command('import')
@@ -52,7 +71,10 @@ export function addWorkCommands(program: Command): void {
     .action((paths: string[], { wait, role }: { wait: boolean; role?: Role }, command: Command) =>
       inLibrary(command, async (library) => {
         if (wait) library.start();
-        const summary = await withProgress(library, () => library.importer.run(paths, { role }));
+        const summary = await cancellable(
+          library,
+          withProgress(library, () => library.importer.run(paths, { role })),
+        );
         sayProblems(summary.failed);
         if (!wait) return importResult(summary);
         const worked = await work(library, summary.ids).catch((error: unknown) => {
@@ -70,8 +92,8 @@ export function addWorkCommands(program: Command): void {
 
   program
     .command('run')
-    .description('work until nothing is pending')
-    .action((_options, command: Command) => inLibrary(command, (library) => work(library)));
+    .description('finish any import that was cut short, and work until nothing is pending')
+    .action((_options, command: Command) => inLibrary(command, run));
 
   program
     .command('retry')
@@ -79,10 +101,10 @@ export function addWorkCommands(program: Command): void {
     .argument('[id...]', 'as shown by "list" (default: all)', (text, ids: number[] = []) => [...ids, wholeNumber(text)])
     .addOption(new Option('--cause <code>', 'only errors with this code').choices(Object.keys(causes)))
     .action((ids: number[], { cause }: { cause?: ErrorCode }, command: Command) =>
-      inLibrary(command, (library) => {
+      inLibrary(command, async (library) => {
         const unknown = ids.find((id) => library.catalogue.byIds([id]).length === 0);
         if (unknown) throw new UsageError(`There is no asset ${unknown}.`);
-        library.edits.retry(ids.length > 0 ? library.catalogue.listedAmong({ cause }, ids) : { cause });
+        await library.edits.retry(ids.length > 0 ? library.catalogue.listedAmong({ cause }, ids) : { cause });
         return work(library);
       }),
     );
@@ -94,16 +116,20 @@ export function addWorkCommands(program: Command): void {
     .addOption(storageOption())
     .action((folder: string, _options, command: Command) =>
       inLibrary(command, async (library) => {
-        const interrupted = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+        const interrupted = new Promise((resolve) => {
+          process.once('SIGINT', resolve).once('SIGTERM', resolve);
+          process.stdout.once('error', resolve);
+        });
         let stall: string | null = null;
         library.on('change', () => {
           const now = library.activity().stall;
           if (now !== stall) say((stall = now) ?? 'Work has resumed.');
         });
         library.on('failed', (id) => sayErrors(library, [id]));
+        library.on('watchProblem', say);
         library.on('watchedImport', async (summary) => {
+          if (!hasNews(summary)) return;
           const { ids } = withoutUnchanged(summary);
-          if (ids.length + summary.failed.length === 0) return;
           sayProblems(summary.failed);
           print(importResult(summary, await library.settle(ids)), !!command.optsWithGlobals<GlobalOptions>().json);
         });

@@ -1,34 +1,39 @@
 import { EventEmitter, once } from 'node:events';
-import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { AssetFailure } from '../../shared/errors.ts';
 import type { Activity, Counts, ExportSummary, ImportSummary, StorageMode } from '../../shared/model.ts';
 import type { Recipes } from '../../shared/recipe.ts';
 import { Vault } from './blobs/vault.ts';
-import { Covers } from './covers.ts';
-import { Edits } from './edits.ts';
-import { exportAssets, type ExportOptions } from './export/export-assets.ts';
-import { codeOf, explainFileFault, explainStorageFault, LibraryError } from './faults.ts';
-import { Importer } from './ingest/importer.ts';
-import { Watching } from './ingest/watching.ts';
-import type { Parts } from './parts.ts';
-import { Pictures } from './pictures.ts';
-import { BatchProgress } from './pipeline/batch-progress.ts';
-import { Pipeline } from './pipeline/pipeline.ts';
-import { WorkerPool, type PoolOptions } from './pipeline/worker-pool.ts';
-import { Session } from './session.ts';
-import type { Catalogue } from './store/catalogue.ts';
-import { createDatabase, holdsDatabase } from './store/database-file.ts';
-import type { Games } from './store/games.ts';
-import { openStore } from './store/store.ts';
+import { BatchProgress } from './builds/batch-progress.ts';
+import { Ledger } from './builds/ledger.ts';
+import { Planner } from './builds/planner.ts';
+import { Supervisor } from './builds/supervisor.ts';
+import { codeOf, driveProblemOf, explainFileFault, explainStorageFault, LibraryError } from './disk/faults.ts';
+import { WorkerPool, type PoolOptions } from './executors/worker-pool.ts';
+import { Covers } from './outputs/covers.ts';
+import { exportAssets, type ExportOptions } from './outputs/export-assets.ts';
+import { ExportedFiles } from './outputs/exported-files.ts';
+import { Pictures } from './outputs/pictures.ts';
+import { Edits } from './sources/edits.ts';
+import { Importer } from './sources/importer.ts';
+import { Roots } from './sources/roots.ts';
+import { Watching } from './sources/watching.ts';
+import type { CatalogueQueries } from './store/catalogue.ts';
+import { BLOBS_FOLDER, createDatabase, databaseOf, holdsDatabase } from './store/database-file.ts';
+import { IdleCheckpoint } from './store/idle-checkpoint.ts';
+import { Session } from './store/session.ts';
+import { openStore, type Store, type StoreOptions } from './store/store.ts';
 import { Upkeep } from './upkeep/upkeep.ts';
 
+export { driveProblemOf, explainStorageFault } from './disk/faults.ts';
+export { hashOfFile } from './disk/files.ts';
+export { locateLibrary, rememberLibrary, type Location } from './disk/location.ts';
+export { defaultWorkerCount } from './executors/worker-pool.ts';
 export { exportLooseCovers } from './outputs/export-covers.ts';
-export { hashOfFile } from './files.ts';
-export { explainStorageFault, isDamagedDatabase } from './faults.ts';
-export { locateLibrary, rememberLibrary, type Location } from './location.ts';
-export { defaultWorkerCount } from './pipeline/worker-pool.ts';
 
-export interface LibraryOptions extends PoolOptions {
+export interface LibraryOptions extends PoolOptions, Pick<StoreOptions, 'onlyToRead' | 'onWait'> {
+  /** The library's folder, or a portable library's file. */
   folder: string;
   mustExist?: boolean;
   /** For a new library only. */
@@ -42,131 +47,182 @@ interface LibraryEvents {
   /** This program left an asset in error. */
   failed: [id: number];
   watchedImport: [summary: ImportSummary];
+  watchProblem: [text: string];
 }
 
-/** One open library: all that the window and the command line call. It derives nothing until it is started. */
+/** How long closing waits for another program's write. Whatever is left, the next program tidies up. */
+const CLOSING_PATIENCE_MS = 1000;
+
+/** One open library: all that the window and the command line call. It builds nothing until it is started. */
 export class Library extends EventEmitter<LibraryEvents> {
+  /** Its folder, or its portable file. */
   readonly folder: string;
   readonly isNew: boolean;
-  readonly catalogue: Catalogue;
-  readonly games: Games;
-  readonly importer: Importer;
-  readonly watching: Watching;
+  readonly storageMode: StorageMode;
+  readonly catalogue: CatalogueQueries;
+  readonly importer: Pick<Importer, 'run' | 'resume' | 'cancel'>;
+  readonly watching: Omit<Watching, 'keepUp' | 'close'>;
   readonly edits: Edits;
   readonly pictures: Pictures;
   readonly covers: Covers;
   readonly upkeep: Upkeep;
-  readonly #parts: Parts;
+  readonly export: (folder: string, options?: ExportOptions) => Promise<ExportSummary>;
+  readonly #store: Store;
+  readonly #session: Session;
+  readonly #pool: WorkerPool;
+  readonly #supervisor: Supervisor;
+  readonly #importer: Importer;
+  readonly #watching: Watching;
+  readonly #checkpoint: IdleCheckpoint | undefined;
   readonly #batch = new BatchProgress();
-  #lastCounts: Counts & { trash: number };
+  #lastCounts: Counts;
+  #started: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
 
   static async open(options: LibraryOptions): Promise<Library> {
+    let library: Library | undefined;
     try {
-      const exists = holdsDatabase(options.folder);
+      const database = databaseOf(options.folder);
+      const exists = holdsDatabase(database);
       if (!exists && options.mustExist) throw new LibraryError('There is no library there.');
-      const isNew = !exists && (await createDatabase(options.folder, options.storage ?? 'fs'));
-      return new Library(options, isNew);
+      const isNew = !exists && (await createDatabase(database, options.storage ?? 'fs'));
+      const store = await openStore(database, { ...options, onChange: () => library && library.#changed() });
+      return (library = new Library(store, options, isNew));
     } catch (error) {
       const reason = /^E(EXIST|NOTDIR)/.test(codeOf(error)) ? explainFileFault(error) : explainStorageFault(error);
       throw new LibraryError(`Cannot open the library at ${options.folder}. ${reason}`, { cause: error });
     }
   }
 
-  private constructor(options: LibraryOptions, isNew: boolean) {
+  private constructor(store: Store, options: LibraryOptions, isNew: boolean) {
     super();
-    this.folder = realpathSync.native(options.folder);
-    this.isNew = isNew;
     // Each import that is being followed to its end listens for changes.
     this.setMaxListeners(0);
+    this.folder = store.location;
+    this.isNew = isNew;
+    this.storageMode = store.mode;
+    this.#store = store;
     const log = options.log ?? ((): void => {});
-    // Later, so that a listener can neither run inside the writer's call nor make it fail.
-    const onChange = (): void => queueMicrotask(() => this.#closed ?? this.emit('change'));
-    const store = openStore(this.folder, onChange);
-    const session = new Session(store);
-    const base = { store, session, onChange, vault: new Vault(store, session), pool: new WorkerPool(options) };
-    const pipeline = new Pipeline({
-      ...base,
+    const onChange = (): void => this.#changed();
+    const session = (this.#session = new Session(store));
+    const pool = (this.#pool = new WorkerPool(options));
+    const vault = new Vault(store, session);
+    const planner = new Planner(store);
+    const supervisor = (this.#supervisor = new Supervisor({
+      store,
+      session,
+      vault,
+      pool,
+      planner,
       log,
+      onChange,
       retryDelays: options.retryDelays,
       onError: (id) => this.emit('failed', id),
-      onResume: () => this.watching.rescan(),
+      onResume: () => void this.#watching.rescan(),
+    }));
+    const ledger = new Ledger({ store, planner, scheduler: supervisor.scheduler });
+    const roots = new Roots(store, {
+      onRenamed: (ids) => planner.replan(ids),
+      onMoved: () => void this.#watching.keepUp(),
     });
-    const parts = (this.#parts = { ...base, pipeline });
+    const exported = new ExportedFiles();
+    this.importer = this.#importer = new Importer({
+      store,
+      session,
+      vault,
+      ledger,
+      roots,
+      onChange,
+      exportTester: () => exported.tester(),
+      onListed: (files) => supervisor.isWorking && pool.warmUp(files),
+      onDriveFault: (error) => driveProblemOf(error) && supervisor.stallOn(error),
+    });
+    const databaseFiles = ['', '-wal', '-shm'].map((suffix) => store.db.path + suffix);
+    this.watching = this.#watching = new Watching({
+      store,
+      roots,
+      importer: this.#importer,
+      ownPaths: [...databaseFiles, session.folder, ...(store.mode === 'fs' ? [join(store.folder, BLOBS_FOLDER)] : [])],
+      onImport: (summary) => this.emit('watchedImport', summary),
+      onProblem: (text) => this.emit('watchProblem', text),
+    });
     this.catalogue = store.catalogue;
-    this.games = store.games;
-    this.importer = new Importer(parts);
-    const onImport = (summary: ImportSummary): void => void this.emit('watchedImport', summary);
-    this.watching = new Watching(store, { importer: this.importer, libraryFolder: this.folder, onImport, log });
-    this.edits = new Edits(parts);
-    this.pictures = new Pictures(parts);
-    this.covers = new Covers(parts);
-    this.upkeep = new Upkeep(parts);
+    this.edits = new Edits({ store, session, vault, ledger });
+    this.pictures = new Pictures({ store, vault, pool, ledger });
+    this.covers = new Covers({ store, vault, pool });
+    this.upkeep = new Upkeep({ store, session, vault, ledger, roots });
+    this.export = (folder, order = {}) => exportAssets({ store, vault, ledger, roots }, folder, order);
+    if (store.mode === 'db' && !store.isAlone)
+      this.#checkpoint = new IdleCheckpoint(store.db, () => supervisor.scheduler.isIdle && !this.#importer.progress());
     this.#lastCounts = this.counts();
+  }
+
+  #changed(): void {
+    if (this.#closed) return;
+    this.#checkpoint?.schedule();
+    // Later, so that a listener can neither run inside the writer's call nor make it fail.
+    queueMicrotask(() => this.#closed ?? this.emit('change'));
   }
 
   /** Rescans what is pending, and keeps working until closed. */
   start(): void {
-    this.#parts.pipeline.start();
-  }
-
-  /** A hint that an asset is pending. Never blocks or throws. */
-  wake(id: number): void {
-    this.#parts.pipeline.dispatcher.wake([id]);
+    this.#started ??= this.#supervisor.start();
   }
 
   setPaused(isPaused: boolean): void {
-    this.#parts.pipeline.setPaused(isPaused);
+    this.#supervisor.setPaused(isPaused);
   }
 
   setWorkers(count: number): void {
-    this.#parts.pool.size = count;
-    this.#parts.pipeline.dispatcher.look();
-  }
-
-  storageMode(): StorageMode {
-    return this.#parts.store.settings.storage();
+    this.#pool.size = count;
+    this.#supervisor.scheduler.poll();
   }
 
   recipes(): Recipes {
-    return this.#parts.store.settings.recipes();
+    return this.#store.settings.recipes();
   }
 
-  counts(): Counts & { trash: number } {
-    const { db, catalogue } = this.#parts.store;
+  counts(): Counts {
+    const { db, catalogue } = this.#store;
     const [{ thumbnailBytes: _thumbnails, ...tallies }, since] = db.read(
       () => [catalogue.tallies(), catalogue.oldestPendingSince()] as const,
     );
     return {
       ...tallies,
-      queueDrops: tallies.queueDrops + this.#parts.pipeline.dispatcher.unsavedDrops,
+      queueDrops: tallies.queueDrops + this.#supervisor.scheduler.unsavedDrops,
       oldestPendingSeconds: since === null ? null : Math.max(0, Math.floor((Date.now() - since) / 1000)),
     };
   }
 
+  /** What another program is holding up, if anything. */
+  get waitingFor(): string | null {
+    return this.#supervisor.waitingFor;
+  }
+
   /** Answers even while the library's drive is away, with the counts last seen. */
   activity(): Activity {
-    const { pipeline } = this.#parts;
+    const supervisor = this.#supervisor;
     try {
       this.#lastCounts = this.counts();
     } catch (error) {
-      pipeline.stallOn(error);
+      supervisor.stallOn(error);
     }
-    const batch = this.#batch.sample(this.#lastCounts, pipeline.isWorking);
     return {
       ...this.#lastCounts,
-      batch,
-      paused: pipeline.isPaused,
-      stall: pipeline.stall,
-      importing: this.importer.progress(),
+      batch: this.#batch.sample(this.#lastCounts, supervisor.isWorking),
+      paused: supervisor.isPaused,
+      stall: supervisor.stall,
+      waitingFor: supervisor.waitingFor,
+      importing: this.#importer.progress(),
     };
   }
 
   /** Starts work, and waits until none of these assets is pending, or none at all. Rejects if work stalls. */
-  workThrough(ids?: number[]): Promise<void> {
+  async workThrough(ids?: number[]): Promise<void> {
     this.start();
-    return this.#untilSettled(ids, () => {
-      const { stall } = this.#parts.pipeline;
+    await this.#started;
+    await this.#untilSettled(ids, () => {
+      const { stall } = this.#supervisor;
       if (stall) throw new LibraryError(`${stall} Unfinished work is still pending.`);
     });
   }
@@ -178,15 +234,12 @@ export class Library extends EventEmitter<LibraryEvents> {
   }
 
   async #untilSettled(ids: number[] | undefined, checkWaiting?: () => void): Promise<void> {
+    const { catalogue } = this.#store;
     for (const left = ids?.toReversed(); ; await once(this, 'change')) {
-      while (left?.length && !this.catalogue.isPending(left.at(-1)!)) left.pop();
-      if (left ? left.length === 0 : !this.catalogue.hasPending()) return;
+      while (left?.length && !catalogue.isPending(left.at(-1)!)) left.pop();
+      if (left ? left.length === 0 : !catalogue.hasPending()) return;
       checkWaiting?.();
     }
-  }
-
-  export(folder: string, options: ExportOptions = {}): Promise<ExportSummary> {
-    return exportAssets(this.#parts, folder, options);
   }
 
   /** Prompt: unfinished work is abandoned, and stays pending. */
@@ -195,15 +248,18 @@ export class Library extends EventEmitter<LibraryEvents> {
   }
 
   async #shutDown(): Promise<void> {
-    const { store, session, pool, pipeline } = this.#parts;
-    pipeline.stop();
-    await Promise.all([pool.close(), this.watching.close(), this.importer.cancel()]);
-    try {
-      session.end();
-      session.clearDead();
-    } catch {
-      // The library cannot be written. The next program to open it tidies up.
-    }
-    store.db.close();
+    const { db } = this.#store;
+    this.#supervisor.stop();
+    const stopped = Promise.all([this.#pool.close(), this.#watching.close(), this.#importer.close()]);
+    // An import that waits for another program's lock would hold up the end.
+    while (
+      (await Promise.race([stopped, setTimeout(100, 'waiting', { ref: false })])) === 'waiting' &&
+      !db.isLockedOut
+    );
+    await this.#supervisor.scheduler.saveDrops(CLOSING_PATIENCE_MS).catch(() => {});
+    this.#session.end();
+    if (!this.#store.isAlone && !db.isLockedOut) await this.#session.clearDead(CLOSING_PATIENCE_MS).catch(() => {});
+    this.#checkpoint?.close();
+    this.#store.close();
   }
 }

@@ -20,9 +20,8 @@ export async function isUntouchedCopy(path: string): Promise<boolean> {
 export async function clearCopies(): Promise<void> {
   try {
     await mkdir(copiesFolder(), { recursive: true });
-    for (const entry of await readdir(copiesFolder(), { withFileTypes: true })) {
-      if (!entry.isDirectory()) continue;
-      const folder = join(copiesFolder(), entry.name);
+    for (const entry of (await readdir(copiesFolder())).filter((name) => /^[0-9a-f]{12}-/.test(name))) {
+      const folder = join(copiesFolder(), entry);
       for (const name of await readdir(folder))
         if (await isUntouchedCopy(join(folder, name))) await rm(join(folder, name));
       if ((await readdir(folder)).length === 0) await rmdir(folder);

@@ -6,10 +6,16 @@ import type { ArgsOf } from '../../shared/ipc.ts';
 import { readPreferences, savePreferences } from './preferences.ts';
 import { currentWindow } from './window.ts';
 
+let panelsOpen = 0;
+export const isPanelOpen = (): boolean => panelsOpen > 0;
+
 async function ask(options: OpenDialogOptions): Promise<string[]> {
   // Left to itself, Electron starts in Downloads every time.
   const defaultPath = options.defaultPath ?? readPreferences().lastFolder;
-  const { filePaths } = await dialog.showOpenDialog(currentWindow()!, { ...options, defaultPath });
+  panelsOpen++;
+  const { filePaths } = await dialog
+    .showOpenDialog(currentWindow()!, { ...options, defaultPath })
+    .finally(() => panelsOpen--);
   if (filePaths[0]) savePreferences({ lastFolder: dirname(filePaths[0]) });
   return filePaths;
 }
@@ -27,6 +33,14 @@ export function askForImages(title: string, { several }: { several: boolean }): 
     { name: 'All files', extensions: ['*'] },
   ];
   return ask({ title, filters, properties: several ? ['openFile', 'multiSelections'] : ['openFile'] });
+}
+
+export async function askForLibraryFile(): Promise<string | undefined> {
+  const filters = [
+    { name: 'Artkiln libraries', extensions: ['db'] },
+    { name: 'All files', extensions: ['*'] },
+  ];
+  return (await ask({ title: 'Choose a portable library', filters, properties: ['openFile'] }))[0];
 }
 
 /** macOS shows `message` where the others show `title`. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { app, nativeTheme, shell } from 'electron';
 import type { ImportSummary } from '../../shared/model.ts';
 import { asPastedFile, copiesFolder, isUntouchedCopy, startDrag } from './copies.ts';
-import { askForFolder, askForImages, showContextMenu } from './dialogs.ts';
+import { askForFolder, askForImages, askForLibraryFile, showContextMenu } from './dialogs.ts';
 import type { Host } from './host.ts';
 import type { Handlers } from './ipc.ts';
 import { log } from './log.ts';
@@ -33,11 +33,13 @@ export function createHandlers(host: Host): Handlers {
   return {
     libraryState: () => host.state(),
     async chooseLibrary(how) {
-      const isNew = how !== 'open';
-      const folder = await askForFolder(
-        isNew ? 'Choose an empty folder for the new library' : 'Choose a library folder',
-        isNew ? 'Create' : 'Open',
-      );
+      const isNew = how !== 'open' && how !== 'openFile';
+      const folder = await (how === 'openFile'
+        ? askForLibraryFile()
+        : askForFolder(
+            isNew ? 'Choose an empty folder for the new library' : 'Choose a library folder',
+            isNew ? 'Create' : 'Open',
+          ));
       if (!folder) return;
       if (isNew && (await readdir(folder)).some((name) => !name.startsWith('.')))
         throw new Error('A new library needs an empty folder.');
@@ -85,7 +87,7 @@ export function createHandlers(host: Host): Handlers {
       const folder = join(app.getPath('userData'), 'Sample art');
       await host.library.pictures.drawSamples(folder);
       const summary = await importPaths([folder]);
-      host.library.covers.addSampleGame(summary.ids);
+      await host.library.covers.addSampleGame(summary.ids);
       return summary;
     },
     settle: (ids) => host.library.settle(ids),
@@ -95,13 +97,18 @@ export function createHandlers(host: Host): Handlers {
       const folder = await askForFolder('Watch a folder', 'Watch');
       if (folder) await host.library.watching.follow(folder, { remember: true });
     },
+    async resumeWatching(folder) {
+      const { watching } = host.library;
+      if ((await watching.remembered()).some(({ path }) => path === folder))
+        await watching.follow(folder, { remember: true });
+    },
     unwatch: (folder) => host.library.watching.forget(folder),
 
     hurry: (ids) => host.library.edits.hurry(ids),
     retry: (filter) => host.library.edits.retry(filter),
-    setRole(ids, role) {
+    async setRole(ids, role) {
       const before = host.library.edits.overridesOf(ids).filter((group) => group.role !== role);
-      host.library.edits.setRole(ids, role);
+      await host.library.edits.setRole(ids, role);
       return before;
     },
     setTrashed: (ids, trashed) => host.library.edits.setTrashed(ids, trashed),
@@ -112,7 +119,7 @@ export function createHandlers(host: Host): Handlers {
     },
     recipes: () => host.library.recipes(),
     recipeImpact: (role, recipe) => host.library.edits.recipeImpact(role, recipe),
-    setRecipe: (role, recipe) => void host.library.edits.setRecipe(role, recipe),
+    setRecipe: async (role, recipe) => void (await host.library.edits.setRecipe(role, recipe)),
 
     exportAssets: (scope, originals) =>
       exporting('Export to', (folder) => host.library.export(folder, { scope, originals })),
@@ -136,9 +143,9 @@ export function createHandlers(host: Host): Handlers {
       return folder ? host.library.upkeep.backUp(folder) : null;
     },
 
-    games: () => host.library.games.all(),
-    saveGame: (game) => host.library.games.save(game),
-    deleteGame: (id) => host.library.games.remove(id),
+    games: () => host.library.covers.games(),
+    saveGame: (game) => host.library.covers.saveGame(game),
+    deleteGame: (id) => host.library.covers.deleteGame(id),
     gamesUsing: (ids) => host.library.covers.gamesUsing(ids),
     exportCovers: (game, stores) =>
       exporting('Export covers to', (folder) => host.library.covers.export(game, stores, folder)),

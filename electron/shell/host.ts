@@ -1,11 +1,17 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { app } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
-import { withoutUnchanged } from '../../shared/imports.ts';
+import { hasNews, withoutUnchanged } from '../../shared/imports.ts';
 import type { LibraryState } from '../../shared/ipc.ts';
 import type { ImportSummary, StorageMode } from '../../shared/model.ts';
 import { describeImport } from '../../shared/words.ts';
-import { defaultWorkerCount, Library, rememberLibrary, type Location } from '../library/library.ts';
+import {
+  defaultWorkerCount,
+  explainStorageFault,
+  Library,
+  rememberLibrary,
+  type Location,
+} from '../library/library.ts';
 import { feedActivity } from './activity-feed.ts';
 import { tellWindow } from './ipc.ts';
 import { log } from './log.ts';
@@ -20,6 +26,8 @@ export class Host extends EventEmitter<{ switched: [] }> {
   #failure = { folder: '', problem: '' };
 
   #workers: number;
+  /** A library starts work before there is a window to hear of it. */
+  readonly #windowShown = once(app, 'browser-window-created');
 
   constructor(workers: number | undefined) {
     super();
@@ -80,27 +88,35 @@ export class Host extends EventEmitter<{ switched: [] }> {
     // A rescan meets the same unreadable file each time, and says so once.
     const reported = new Set<string>();
     library.on('watchedImport', (summary) => {
-      const isNews = summary.ids.length > summary.unchanged || summary.failed.some(({ path }) => !reported.has(path));
+      const isNews = hasNews({ ...summary, failed: [] }) || summary.failed.some(({ path }) => !reported.has(path));
       for (const { path } of summary.failed) reported.add(path);
       if (!isNews) return;
       const news = withoutUnchanged(summary);
-      const [only] = news.ids.length === 1 ? library.catalogue.byIds(news.ids) : [];
+      const [only] = news.ids.length === 1 && news.missing.length === 0 ? library.catalogue.byIds(news.ids) : [];
       this.#announce(news, only?.name ?? 'Watched folder');
     });
+    library.on('watchProblem', (text) => this.#tellProblem(text));
     library.start();
-    void library.watching.followRemembered();
+    const resume = async (): Promise<void> => {
+      for (const summary of await library.importer.resume()) this.#announce(summary, 'Resumed import');
+    };
+    for (const work of [resume(), library.watching.followRemembered()])
+      work.catch((error: unknown) => this.#tellProblem(explainStorageFault(error)));
+  }
+
+  #tellProblem(text: string): void {
+    log.warn(text);
+    void this.#windowShown.then(() => tellWindow({ type: 'problem', text }));
   }
 
   #announce(summary: ImportSummary, subject?: string): void {
     log.info(`Import: ${describeImport(summary)}`);
-    tellWindow({ type: 'imported', summary, subject });
+    void this.#windowShown.then(() => tellWindow({ type: 'imported', summary, subject }));
   }
 
   /** For files named at launch, or handed over by the system. */
   async importFromOutside(paths: string[]): Promise<void> {
-    const summary = await this.library.importer.run(paths);
-    await app.whenReady();
-    this.#announce(summary);
+    this.#announce(await this.library.importer.run(paths));
   }
 
   async close(): Promise<void> {

@@ -2,18 +2,22 @@ import { app, Menu, shell, type MenuItemConstructorOptions as Item } from 'elect
 import { commands, type CommandId } from '../../shared/commands.ts';
 import { MAX_WORKERS } from '../../shared/limits.ts';
 import { defaultWorkerCount } from '../library/library.ts';
-import { showFailure } from './dialogs.ts';
+import { isPanelOpen, showFailure } from './dialogs.ts';
 import type { Host } from './host.ts';
 import { tellWindow } from './ipc.ts';
 import { logPath } from './log.ts';
 import { showWindow } from './window.ts';
 
 const isMac = process.platform === 'darwin';
+const nativeActions: Partial<Record<CommandId, string>> = { selectAll: 'selectAll:', undo: 'undo:', redo: 'redo:' };
 const separator: Item = { type: 'separator' };
 
 function item(command: CommandId): Item {
   const { label, keys }: { label: string; keys?: string } = commands[command];
   const click = (): void => {
+    // A file panel's own text field gets these only as native actions.
+    const action = process.platform === 'darwin' && isPanelOpen() && nativeActions[command];
+    if (action) return Menu.sendActionToFirstResponder(action);
     // On macOS the menu is there while the window is closed.
     showWindow();
     tellWindow({ type: 'command', command });
@@ -57,6 +61,7 @@ function template(host: Host): Item[] {
         separator,
         item('newLibrary'),
         item('openLibrary'),
+        item('openLibraryFile'),
         { label: 'Switch Library', submenu: recentLibraries(host) },
         separator,
         { role: isMac ? 'close' : 'quit' },

@@ -1,4 +1,4 @@
-import { LONGEST_SIDE } from '../../shared/planner.ts';
+import { LONGEST_SIDE } from '../../shared/plan/variants.ts';
 import type { OpenedImage } from './raster.ts';
 
 export class AllowanceExceeded extends Error {

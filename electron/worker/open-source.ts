@@ -5,8 +5,8 @@ import type { Source } from '../../shared/tasks.ts';
 import { AllowanceExceeded, type Allowance } from './allowance.ts';
 import { readContent, sha256Of } from './content.ts';
 import { openImage } from './decode/open-image.ts';
+import { depthOf, framesOf, hasAlphaChannel } from './pixels.ts';
 import type { OpenedImage, Raster } from './raster.ts';
-import { depthOf, framesOf, hasAlphaChannel } from './render/pixels.ts';
 
 export interface OpenedSource extends OpenedImage {
   /** Frees the file's bytes, unless the raster read from them lives there. Nothing can be read afterwards. */
@@ -14,7 +14,7 @@ export interface OpenedSource extends OpenedImage {
 }
 
 /** Opens an original once there is memory for it, and only if its bytes are still the ones that were stored. */
-export async function openSource({ name, content }: Source, allowance: Allowance): Promise<OpenedSource> {
+export async function openSource({ extension, content }: Source, allowance: Allowance): Promise<OpenedSource> {
   const bytes = readContent(content);
   // The collector would get to a huge file only after the next step had taken its own gigabytes.
   const release = (kept?: Raster): void => {
@@ -25,7 +25,7 @@ export async function openSource({ name, content }: Source, allowance: Allowance
     throw new AssetError('original-damaged', 'The stored original no longer matches what was imported.');
   };
   try {
-    const image = await openImage(bytes, name);
+    const image = await openImage(bytes, extension);
     allowance.claim(image, bytes.length);
     assertIntact();
     return { ...image, release };

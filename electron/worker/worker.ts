@@ -4,13 +4,13 @@ import { Allowance, AllowanceExceeded } from './allowance.ts';
 import { ScratchFault } from './content.ts';
 import { startGuard } from './guard.ts';
 import { sharp } from './sharp.ts';
-import { derive } from './tasks/derive.ts';
+import { build } from './tasks/build.ts';
 import { preview } from './tasks/preview.ts';
 
 type Handlers = { [Kind in TaskKind]: (input: TaskInput<Kind>, allowance: Allowance) => Promise<TaskOutput<Kind>> };
 
 const handlers: Handlers = {
-  derive,
+  build,
   preview,
   difference: async (...args) => (await import('./tasks/difference.ts')).difference(...args),
   inspect: async (...args) => (await import('./tasks/inspect.ts')).inspect(...args),
@@ -25,7 +25,7 @@ async function perform({ id, kind, input, allowance }: JobRequest): Promise<JobR
     if (error instanceof AllowanceExceeded) return { id, needs: error.needs };
     if (error instanceof ScratchFault) return { id, storageFault: { code: error.code, message: error.message } };
     const isAllocation = !(error instanceof AssetError) && /allocat|out of memory/i.test(String(error));
-    return { id, failure: failureOf(error, isAllocation ? 'out-of-memory' : 'encode-failed') };
+    return { id, failure: failureOf(error, isAllocation ? 'out-of-memory' : 'internal') };
   }
 }
 

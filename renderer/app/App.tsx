@@ -27,13 +27,14 @@ const dialogs: Record<DialogName, () => ReactNode> = {
 };
 
 function StallBanner(): ReactNode {
-  const stall = useLive('activity')?.stall;
-  if (!stall) return null;
+  const { stall, waitingFor } = useLive('activity') ?? {};
+  if (!stall && !waitingFor) return null;
   return (
     <div className="banner" role="alert">
       <TriangleAlert />
       <span>
-        <b>Work is paused.</b> {stall} Everything stays pending, and work resumes by itself.
+        <b>{stall ? 'Work is paused.' : 'Waiting.'}</b> {stall ?? waitingFor} Everything stays pending, and work resumes
+        by itself.
       </span>
     </div>
   );

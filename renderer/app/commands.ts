@@ -26,6 +26,7 @@ const actions: Record<CommandId, () => unknown> = {
   export: () => (inCovers() ? document.getElementById('export-covers')?.click() : openDialog('export')),
   newLibrary: () => openDialog('newLibrary'),
   openLibrary: () => call('chooseLibrary', 'open'),
+  openLibraryFile: () => call('chooseLibrary', 'openFile'),
   undo: editing('undo', () => (inCovers() ? undoCoverEdit() : undo())),
   redo: editing('redo', () => (inCovers() ? redoCoverEdit() : redo())),
   selectAll: editing('selectAll', () => inCovers() || selectAll()),

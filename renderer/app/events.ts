@@ -27,6 +27,7 @@ export function listenToApp(): void {
     // Ids mean nothing in another library, so nothing in memory is worth keeping.
     if (event.type === 'libraryChanged') location.reload();
     if (event.type === 'command') runCommand(event.command);
+    if (event.type === 'problem') toast({ text: event.text, isProblem: true });
     if (event.type === 'imported') reportImport(event.summary, event.subject);
   });
 

@@ -27,13 +27,15 @@ const PIXELS_PER_TAIL_LETTER = 12;
 function Tile({ asset, width }: { asset: Asset; width: number }): ReactNode {
   const { name, folder, status, running, facts, role, error } = asset;
   const tail = Math.floor(width / PIXELS_PER_TAIL_LETTER);
-  const detail = error
-    ? causes[error.code].title
-    : status === 'done' && facts && role
-      ? `${formatSize(facts)} · ${roleLabels[role]}`
-      : running
-        ? 'Working…'
-        : 'Pending';
+  const detail = asset.sourceMissing
+    ? 'Source missing'
+    : error
+      ? causes[error.code].title
+      : status === 'done' && facts && role
+        ? `${formatSize(facts)} · ${roleLabels[role]}`
+        : running
+          ? 'Working…'
+          : 'Pending';
   function toCover(event: MouseEvent): void {
     event.stopPropagation();
     void previewAsCover(asset);
@@ -55,7 +57,7 @@ function Tile({ asset, width }: { asset: Asset; width: number }): ReactNode {
         )}
       </span>
       <CutInMiddle className="file-name" text={baseName(name)} tail={tail} />
-      <small className={error ? 'ellipsis problem' : 'ellipsis'}>{detail}</small>
+      <small className={error || asset.sourceMissing ? 'ellipsis problem' : 'ellipsis'}>{detail}</small>
       {folder && (
         <small className="tile-folder">
           <Folder /> <CutInMiddle text={folder} tail={tail} />
@@ -72,7 +74,10 @@ function Row({ asset }: { asset: Asset }): ReactNode {
       <Thumbnail asset={asset} />
       <span className="grow">
         <CutInMiddle text={baseName(name)} tail={12} />
-        <small className="ellipsis">{folder}</small>
+        <small className="ellipsis">
+          {asset.sourceMissing && <span className="problem">Source missing </span>}
+          {folder}
+        </small>
       </span>
       <small className="optional">{role && roleLabels[role]}</small>
       <small className="number optional">{facts && formatSize(facts)}</small>

@@ -43,6 +43,7 @@ function NothingHere({ search, role, shelf, folder, cause }: AssetQuery): ReactN
     done: 'Nothing is done yet',
     error: 'No errors',
     trash: 'The trash is empty',
+    missing: 'No source is missing',
   };
   return (
     <EmptyState

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { AssetQuery } from '../../shared/model.ts';
-import { counted, describeExport } from '../../shared/words.ts';
+import { counted, describeExport, OUT_OF_DATE } from '../../shared/words.ts';
 import { useList } from '../browsing/list.ts';
 import { useSelection } from '../browsing/selection.ts';
 import { call } from '../ipc/api.ts';
@@ -26,9 +26,14 @@ export function ExportDialog(): ReactNode {
     if (!summary) return;
     closeDialog();
     const text = `Export: ${describeExport(summary)}`;
-    if (summary.failed.length > 0)
-      showReport({ title: text, sections: { 'Not written': summary.failed } }, { isKept: true });
-    else toast({ text, action: { label: 'Show', run: () => call('showExport', summary.folder) } });
+    toast({ text, action: { label: 'Show', run: () => call('showExport', summary.folder) } });
+    const sections = {
+      'Not written': summary.failed,
+      'Out of date': summary.outOfDate.map((path) => ({ path, reason: OUT_OF_DATE })),
+      'Left as it was': summary.left,
+    };
+    if (Object.values(sections).some(({ length }) => length > 0))
+      showReport({ title: text, sections }, { isKept: true });
   }
 
   const footer = (
@@ -50,8 +55,8 @@ export function ExportDialog(): ReactNode {
         Include the originals
       </Check>
       <small>
-        The folder tree is kept, with a manifest.json. Only what changed is written, and files that Artkiln did not
-        write are never overwritten.
+        The folder tree is kept, with a manifest.json. Artkiln writes what changed and removes its own stale files. It
+        never touches a file that it did not write, or that was edited.
       </small>
     </Dialog>
   );

@@ -1,5 +1,8 @@
 import {
   Eye,
+  EyeOff,
+  FileQuestion,
+  Play,
   HardDrive,
   Images,
   Library,
@@ -23,6 +26,12 @@ import { openDialog } from '../ui/navigation.ts';
 import { NavItem } from '../ui/NavItem.tsx';
 import { FolderTree } from './FolderTree.tsx';
 
+const watchNotes = {
+  away: 'The folder is not there. Its assets are kept.',
+  polled: 'It cannot be watched, so it is checked every few seconds.',
+  paused: 'Not watched, because this library is a backup.',
+};
+
 function WatchedFolders(): ReactNode {
   const folders = useLive('watchedFolders') ?? [];
   return (
@@ -32,15 +41,29 @@ function WatchedFolders(): ReactNode {
         <IconButton icon={Plus} label="Watch a folder" onClick={() => call('watchChosen')} />
       </div>
       {folders.length === 0 && <small className="hint">Watch a folder to import every save.</small>}
-      {folders.map(({ path, isMissing }) => (
-        <div key={path} className="watched">
-          <NavItem
-            icon={isMissing ? TriangleAlert : Eye}
-            label={isMissing ? `Missing: ${baseName(path)}` : baseName(path)}
-            title={path}
-            onClick={() => browse({ folder: baseName(path) })}
-          />
-          <IconButton icon={X} label={`Stop watching ${baseName(path)}`} onClick={() => call('unwatch', path)} />
+      {folders.map(({ path, folder, state, problem }) => (
+        <div key={path}>
+          <div className="watched">
+            <NavItem
+              icon={state === 'watched' ? Eye : state === 'paused' ? EyeOff : TriangleAlert}
+              label={baseName(path)}
+              title={path}
+              onClick={() => browse({ folder })}
+            />
+            {state === 'paused' && (
+              <IconButton
+                icon={Play}
+                label={`Resume watching ${baseName(path)}`}
+                onClick={() => call('resumeWatching', path)}
+              />
+            )}
+            <IconButton icon={X} label={`Stop watching ${baseName(path)}`} onClick={() => call('unwatch', path)} />
+          </div>
+          {state !== 'watched' && (
+            <small className="hint" title={problem ?? undefined}>
+              {watchNotes[state]}
+            </small>
+          )}
         </div>
       ))}
     </section>
@@ -58,6 +81,7 @@ function LibrarySwitch(): ReactNode {
       })),
       null,
       { label: 'Open Library…', run: () => call('chooseLibrary', 'open') },
+      { label: 'Open Portable Library…', run: () => call('chooseLibrary', 'openFile') },
       { label: 'New Library…', run: () => openDialog('newLibrary') },
     ]);
   return <NavItem icon={Library} label="Switch library" title={current} onClick={choose} />;
@@ -78,7 +102,7 @@ function ThemeSwitch(): ReactNode {
   return <NavItem icon={SunMoon} label="Theme" onClick={choose} />;
 }
 
-export function Sidebar({ activity: { pending, done, error, trash } }: { activity: Activity }): ReactNode {
+export function Sidebar({ activity: { pending, done, error, trash, missing } }: { activity: Activity }): ReactNode {
   const { shelf, folder } = useList(({ place }) => place);
   return (
     <nav className="sidebar" aria-label="Library">
@@ -97,6 +121,15 @@ export function Sidebar({ activity: { pending, done, error, trash } }: { activit
           isCurrent={shelf === 'trash'}
           onClick={() => browse({ shelf: 'trash' })}
         />
+        {(missing > 0 || shelf === 'missing') && (
+          <NavItem
+            icon={FileQuestion}
+            label="Source missing"
+            count={missing}
+            isCurrent={shelf === 'missing'}
+            onClick={() => browse({ shelf: 'missing' })}
+          />
+        )}
         <WatchedFolders />
         <section>
           <h2>Folders</h2>

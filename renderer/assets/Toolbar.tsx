@@ -14,7 +14,16 @@ export function Toolbar({ total }: { total: number }): ReactNode {
   const { search, role, place } = useList();
   const { layout, tileSize, sort } = useLooks();
   const { shelf, folder } = place;
-  const title = shelf === 'trash' ? 'Trash' : folder ? baseName(folder) : shelf ? statusLabels[shelf] : 'All assets';
+  const title =
+    shelf === 'trash'
+      ? 'Trash'
+      : shelf === 'missing'
+        ? 'Source missing'
+        : folder
+          ? baseName(folder)
+          : shelf
+            ? statusLabels[shelf]
+            : 'All assets';
   return (
     <div className="toolbar">
       <div className="row">
@@ -53,7 +62,7 @@ export function Toolbar({ total }: { total: number }): ReactNode {
       </div>
       <div className="row">
         <SearchBox id="search" value={search} onChange={(text) => filter({ search: text })} />
-        {shelf !== 'trash' && (
+        {shelf !== 'trash' && shelf !== 'missing' && (
           <Select
             label="Filter by status"
             value={shelf ?? ''}

@@ -72,6 +72,12 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
           <h2>{baseName(name)}</h2>
           <small title={asset.sourcePath}>{folder}</small>
         </div>
+        {asset.sourceMissing && (
+          <p className="path">
+            <b className="problem">Source missing.</b> {asset.sourcePath} was deleted, so this is left out of exports.
+            The library still has its original.
+          </p>
+        )}
         {error && <ErrorCard error={error} />}
         {status === 'pending' && !asset.trashed && (
           <p className="row">

@@ -7,15 +7,19 @@ import { call } from './api.ts';
 /** Most small imports end within this, and then need only the one notice. */
 const QUIET_MS = 400;
 
-function noticeOf(text: string, { failed, skipped }: ImportSummary, errors: AssetFailure[] = []): Toast {
+function noticeOf(text: string, { failed, skipped, missing }: ImportSummary, errors: AssetFailure[] = []): Toast {
   const sections = {
     Failed: errors.map(({ name, message }) => ({ path: name, reason: message })),
     'Not imported': failed,
+    'Source missing': missing.map((path) => ({
+      path,
+      reason: 'Its file was deleted. The library still has its original.',
+    })),
     Skipped: skipped,
   };
   const details = { label: 'Details', run: () => showReport({ title: text, sections }) };
   const isProblem = errors.length + failed.length > 0;
-  return { text, isProblem, action: isProblem || skipped.length > 0 ? details : undefined };
+  return { text, isProblem, action: isProblem || skipped.length + missing.length > 0 ? details : undefined };
 }
 
 /** Says what became of the files only once that is known. Until then, it says that they are stored. */

@@ -15,6 +15,7 @@ export function LibraryProblem({ folder, problem }: { folder: string; problem: s
             Try again
           </button>
           <button onClick={() => call('chooseLibrary', 'open')}>Open another…</button>
+          <button onClick={() => call('chooseLibrary', 'openFile')}>Open a portable one…</button>
           <button onClick={() => openDialog('newLibrary')}>Create a new one…</button>
         </div>
       </EmptyState>

@@ -96,7 +96,8 @@ function Storage(): ReactNode {
     return { text: `Freed ${prettyBytes(freed)}.` };
   }
   async function prune(): Promise<Outcome> {
-    const text = 'Each asset keeps only its current revision. The earlier ones cannot be brought back.';
+    const text =
+      'Each asset keeps only its current revision and, if that is not done, its last good one. The other ones cannot be brought back.';
     return (await confirm({ title: 'Delete old revisions?', text, verb: 'Delete revisions' }))
       ? free('pruneRevisions')
       : null;

@@ -13,7 +13,7 @@ export function launchPlan(home, { library = join(home, 'library'), args = [], e
   return {
     executablePath: executable ?? electronPath(),
     args: [...(executable ? [] : [root]), ...electronFlags, ...own, ...args],
-    env: { ...process.env, XDG_DATA_HOME: join(home, 'data'), LOCALAPPDATA: join(home, 'data'), ARTKILN_LIBRARY: '' },
+    env: { ...process.env, ARTKILN_HOME: join(home, 'data'), ARTKILN_LIBRARY: '' },
   };
 }
 

@@ -1,6 +1,9 @@
 import { openImage } from '../../electron/worker/decode/open-image.ts';
 import type { Raster } from '../../electron/worker/raster.ts';
+import { detectRole } from '../../electron/worker/role/detect-role.ts';
 import { sharp } from '../../electron/worker/sharp.ts';
+import { extensionOf } from '../../shared/formats.ts';
+import { nameHint } from '../../shared/plan/name-hint.ts';
 import { paint } from './images.ts';
 
 /** Rounds to 8 or 16 bits. */
@@ -18,7 +21,7 @@ export function sharpOf({ data, width, height, channels }: Raster): ReturnType<t
 }
 
 export async function decoded(bytes: Buffer, name = 'image'): Promise<Raster> {
-  return (await openImage(bytes, name)).read();
+  return (await openImage(bytes, extensionOf(name))).read();
 }
 
 export async function storedValues(bytes: Buffer): Promise<number[]> {
@@ -26,7 +29,7 @@ export async function storedValues(bytes: Buffer): Promise<number[]> {
 }
 
 export async function shown(bytes: Buffer, name = 'image'): Promise<Raster> {
-  const image = await openImage(bytes, name);
+  const image = await openImage(bytes, extensionOf(name));
   return (image.readSrgb ?? image.read)();
 }
 
@@ -36,3 +39,6 @@ export function largestDifference(first: ArrayLike<number>, second: ArrayLike<nu
   for (let at = 0; at < first.length; at++) largest = Math.max(largest, Math.abs(first[at]! - second[at]!));
   return largest;
 }
+
+export const opened = (bytes: Buffer, name: string) => openImage(bytes, extensionOf(name));
+export const roleOf = (name: string, raster: Raster) => detectRole(nameHint(name) ?? null, extensionOf(name), raster);

@@ -46,3 +46,5 @@ export function startCli(args, options = {}) {
 }
 
 export const cli = (...args) => startCli(args).ended;
+
+export { contentsOf } from './contents.ts';

@@ -9,11 +9,20 @@ export interface BlobRef {
   size: number;
 }
 
+export class DamagedBlob extends Error {
+  readonly fault: 'missing' | 'altered';
+
+  constructor(fault: DamagedBlob['fault']) {
+    super(`Its stored bytes are ${fault}.`);
+    this.fault = fault;
+  }
+}
+
 /** Bytes by their SHA-256. */
 export interface BlobStore {
   /** Durable on return. Overwrites, which also heals a damaged copy. Contents given as files are used up. */
   write(contents: Content[]): Promise<void>;
-  /** Fails with ENOENT where there are none. */
+  /** Ends in DamagedBlob where they are missing or cannot be read. It does not check their hash. */
   read(sha256: string): AsyncIterable<Uint8Array>;
   /** Where a worker can read them for itself, if anywhere. */
   pathOf(sha256: string): string | null;

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { sum } from '../../../shared/numbers.ts';
 import type { Content } from '../../../shared/tasks.ts';
 import type { Store } from '../store/store.ts';
-import { CHUNK_BYTES, type BlobStore } from './blob-store.ts';
+import { CHUNK_BYTES, DamagedBlob, type BlobStore } from './blob-store.ts';
 
 const BYTES_PER_COMMIT = 2 * CHUNK_BYTES;
 
@@ -22,9 +22,9 @@ async function* chunksOf(content: Content): AsyncIterable<Uint8Array> {
 
 /** Inside the database, in chunks: one SQLite value cannot hold 2 GiB, and one long write would freeze the window. */
 export class DatabaseBlobs implements BlobStore {
-  readonly #store: Store;
+  readonly #store: Pick<Store, 'db' | 'chunks'>;
 
-  constructor(store: Store) {
+  constructor(store: Pick<Store, 'db' | 'chunks'>) {
     this.#store = store;
   }
 
@@ -35,23 +35,23 @@ export class DatabaseBlobs implements BlobStore {
   async write(contents: Content[]): Promise<void> {
     const { db, chunks } = this.#store;
     const waiting: [string, number, Uint8Array][] = [];
-    const commit = (): void => db.write(() => waiting.splice(0).forEach((row) => chunks.put(...row)));
+    const commit = (): Promise<void> => db.write(() => waiting.splice(0).forEach((row) => chunks.put(...row)));
     for (const content of contents) {
       let position = 0;
       for await (const chunk of chunksOf(content)) {
         waiting.push([content.sha256, position++, chunk]);
         if (sum(waiting.map(([, , data]) => data.length)) < BYTES_PER_COMMIT) continue;
-        commit();
+        await commit();
         await setImmediate();
       }
     }
-    commit();
+    await commit();
   }
 
   async *read(sha256: string): AsyncIterable<Uint8Array> {
     for (let position = 0; ; position++) {
       const chunk = this.#store.chunks.get(sha256, position);
-      if (!chunk) throw Object.assign(new Error(`No bytes are stored for ${sha256}.`), { code: 'ENOENT' });
+      if (!chunk) throw new DamagedBlob('missing');
       yield chunk;
       if (chunk.length < CHUNK_BYTES) return;
       await setImmediate();

@@ -3,18 +3,19 @@ import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
 import type { Content } from '../../../shared/tasks.ts';
-import { ensureFolder, moveIntoPlace, nullIfMissing, syncFile, syncFolder, writeDurably } from '../files.ts';
+import { codeOf } from '../disk/faults.ts';
+import { ensureFolder, moveIntoPlace, nullIfMissing, syncFile, syncFolder, writeDurably } from '../disk/files.ts';
 import { BLOBS_FOLDER } from '../store/database-file.ts';
-import { CHUNK_BYTES, type BlobStore } from './blob-store.ts';
+import { CHUNK_BYTES, DamagedBlob, type BlobStore } from './blob-store.ts';
 
 const SHA256 = /^[0-9a-f]{64}$/;
 
 /** `blobs/<first digit>/<hash>`, beside the database. Few folders, because each one written to must be synced. */
 export class FileBlobs implements BlobStore {
   readonly #root: string;
-  readonly #scratchFile: () => string;
+  readonly #scratchFile: () => Promise<string>;
 
-  constructor(libraryFolder: string, scratchFile: () => string) {
+  constructor(libraryFolder: string, scratchFile: () => Promise<string>) {
     this.#root = join(libraryFolder, BLOBS_FOLDER);
     this.#scratchFile = scratchFile;
   }
@@ -34,22 +35,26 @@ export class FileBlobs implements BlobStore {
   }
 
   async #place(content: Content): Promise<void> {
-    const draft = 'path' in content ? content.path : this.#scratchFile();
+    const draft = 'path' in content ? content.path : await this.#scratchFile();
     await ('path' in content ? syncFile(draft) : writeDurably(draft, content.bytes));
     await moveIntoPlace(draft, this.pathOf(content.sha256));
   }
 
-  read(sha256: string): AsyncIterable<Uint8Array> {
+  async *read(sha256: string): AsyncIterable<Uint8Array> {
     // A buffer of the file's own size spares a small one the cost of a large allocation.
     const highWaterMark = Math.min(CHUNK_BYTES, this.sizeOf(sha256) + 1);
-    return createReadStream(this.pathOf(sha256), { highWaterMark });
+    try {
+      yield* createReadStream(this.pathOf(sha256), { highWaterMark });
+    } catch (error) {
+      if (codeOf(error) === 'EIO') throw new DamagedBlob('altered');
+      throw nullIfMissing(error) ?? new DamagedBlob('missing');
+    }
   }
 
   async hashes(): Promise<string[]> {
-    const shards = (await readdir(this.#root, { withFileTypes: true }).catch(nullIfMissing)) ?? [];
-    const names = await pMap(shards, (shard) => (shard.isDirectory() ? readdir(join(this.#root, shard.name)) : []), {
-      concurrency: 4,
-    });
+    // By name, not by type: Windows reports OneDrive's folders as links.
+    const shards = ((await readdir(this.#root).catch(nullIfMissing)) ?? []).filter((name) => /^[0-9a-f]$/.test(name));
+    const names = await pMap(shards, (shard) => readdir(join(this.#root, shard)), { concurrency: 4 });
     return names.flat().filter((name) => SHA256.test(name));
   }
 

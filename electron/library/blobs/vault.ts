@@ -1,29 +1,23 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import { AssetError } from '../../../shared/errors.ts';
 import { MiB, sum } from '../../../shared/numbers.ts';
 import type { Content } from '../../../shared/tasks.ts';
-import { codeOf } from '../faults.ts';
-import { freeBytesIn } from '../files.ts';
-import type { Session } from '../session.ts';
+import { DriveFault } from '../disk/faults.ts';
+import { freeBytesIn } from '../disk/files.ts';
+import type { Session } from '../store/session.ts';
 import type { Store } from '../store/store.ts';
-import { CHUNK_BYTES, type BlobRef, type BlobStore } from './blob-store.ts';
+import { CHUNK_BYTES, DamagedBlob, type BlobRef, type BlobStore } from './blob-store.ts';
 import { DatabaseBlobs } from './database-blobs.ts';
 import { FileBlobs } from './file-blobs.ts';
+
+type VaultStore = Pick<Store, 'db' | 'folder' | 'mode' | 'chunks' | 'holdings' | 'sessions'>;
 
 const REMOVALS_PER_COMMIT = 64;
 /** Deleting is a write too. On a disk filled to the last byte, the trash could not be emptied. */
 const HEADROOM = 8 * MiB;
-
-export class DamagedBlob extends Error {
-  readonly fault: 'missing' | 'altered';
-
-  constructor(fault: DamagedBlob['fault']) {
-    super(`Its stored bytes are ${fault}.`);
-    this.fault = fault;
-  }
-}
 
 export async function discardFiles(contents: Content[]): Promise<void> {
   await Promise.allSettled(contents.flatMap((content) => ('path' in content ? rm(content.path, { force: true }) : [])));
@@ -31,61 +25,66 @@ export async function discardFiles(contents: Content[]): Promise<void> {
 
 /** Keeps bytes and rows in step: bytes are durable before a row refers to them, and go only after the last row has. */
 export class Vault {
-  readonly #store: Store;
+  readonly #store: VaultStore;
   readonly #session: Session;
   readonly #blobs: BlobStore;
-  /** Pins of writes that failed. The same fault would stop their removal, so it waits for the next clean-up. */
-  readonly #strandedPins = new Set<number>();
+  /** Removed at the next clean-up, since whatever made a write fail would stop their removal too. */
+  readonly #spentPins = new Set<number>();
 
-  constructor(store: Store, session: Session) {
+  constructor(store: VaultStore, session: Session) {
     this.#store = store;
     this.#session = session;
     this.#blobs =
-      store.settings.storage() === 'db'
-        ? new DatabaseBlobs(store)
-        : new FileBlobs(store.folder, () => session.scratchFile());
+      store.mode === 'db' ? new DatabaseBlobs(store) : new FileBlobs(store.folder, () => session.scratchFile());
   }
 
-  /** Stores the contents, then runs `refer` in one transaction. */
+  /** Stores the contents, then runs `refer` in one transaction. The caller discards the contents' files afterwards. */
   async put<Result>(contents: Content[], refer: () => Result): Promise<Result> {
     if (contents.length === 0) return this.#store.db.write(refer);
     const distinct = new Map(contents.map((content) => [content.sha256, content]));
+    // A file that is no longer where it was given has been moved into place by an earlier try.
+    const unique = [...distinct.values()].filter(
+      (content) => 'bytes' in content || existsSync(content.path) || !this.seemsWhole(content),
+    );
+    // A file that only has to be renamed takes no more room.
+    const copied = unique.filter((content) => 'bytes' in content || !this.#blobs.pathOf(content.sha256));
+    this.assertRoomFor(sum(copied.map(({ size }) => size)));
+    const pin = await this.pin(() => [...distinct.keys()]);
     try {
-      const unique = [...distinct.values()];
-      // A file that only has to be renamed takes no more room.
-      const copied = unique.filter((content) => 'bytes' in content || !this.#blobs.pathOf(content.sha256));
-      this.assertRoomFor(sum(copied.map(({ size }) => size)));
-      return await this.whilePinned(
-        () => [...distinct.keys()],
-        () => this.#blobs.write(unique),
-        refer,
-      );
-    } finally {
-      await discardFiles(contents);
+      await this.#blobs.write(unique);
+      return await this.#store.db.write(() => {
+        // Only a drive that was away loses a living program's pins.
+        if (!this.#store.sessions.unpin(pin)) throw new DriveFault('gone');
+        return refer();
+      });
+    } catch (error) {
+      this.letGo(pin);
+      throw error;
     }
   }
 
   assertRoomFor(bytes: number): void {
-    if (freeBytesIn(this.#store.folder) < bytes + HEADROOM)
-      throw Object.assign(new Error('Too little free space.'), { code: 'ENOSPC' });
+    if (freeBytesIn(this.#store.folder) < bytes + HEADROOM) throw new DriveFault('full');
   }
 
-  /** No clean-up, in any program, removes the chosen hashes between their choosing and the end of `finish`. */
-  async whilePinned<Result>(choose: () => string[], work: () => Promise<void>, finish: () => Result): Promise<Result> {
-    const { db, sessions } = this.#store;
-    const owner = this.#session.id();
-    const pin = db.write(() => sessions.pin(owner, choose()));
-    try {
-      await work();
-      return db.write(() => {
-        if (!sessions.unpin(pin))
-          throw Object.assign(new Error('The session ended while writing.'), { code: 'ESTALE' });
-        return finish();
-      });
-    } catch (error) {
-      this.#strandedPins.add(pin);
-      throw error;
-    }
+  /** Tells a disk that is full from one that is only too small for some file. */
+  hasRoomForSmallFiles(): boolean {
+    return freeBytesIn(this.#store.folder) >= HEADROOM + MiB;
+  }
+
+  /** A quick check, which reads none of the bytes. */
+  seemsWhole({ sha256, size }: BlobRef): boolean {
+    return this.#blobs.sizeOf(sha256) === size;
+  }
+
+  /** No clean-up, in any program, removes the chosen hashes until the pin is let go or this program ends. */
+  async pin(choose: () => string[]): Promise<number> {
+    const owner = await this.#session.id();
+    return this.#store.db.write(() => this.#store.sessions.pin(owner, choose()));
+  }
+
+  letGo(pin: number): void {
+    this.#spentPins.add(pin);
   }
 
   /** Ends in DamagedBlob unless the bytes match their hash, so use none of them until it has ended well. */
@@ -97,10 +96,9 @@ export class Vault {
         yield chunk;
       }
     } catch (error) {
-      if (!['ENOENT', 'EIO'].includes(codeOf(error))) throw error;
       // If the whole library has gone, that is not this blob's damage.
-      this.#store.db.assertInPlace();
-      throw new DamagedBlob(codeOf(error) === 'EIO' ? 'altered' : 'missing');
+      if (error instanceof DamagedBlob) this.#store.db.assertInPlace();
+      throw error;
     }
     if (digest.digest('hex') !== sha256) throw new DamagedBlob('altered');
   }
@@ -139,14 +137,14 @@ export class Vault {
     try {
       if (size < CHUNK_BYTES)
         return { sha256, size, bytes: Buffer.concat(await Array.fromAsync(this.#blobs.read(sha256))) };
-      const path = this.#session.scratchFile();
+      const path = await this.#session.scratchFile();
       await writeFile(path, this.#blobs.read(sha256)).catch(async (error: unknown) => {
         await discardFiles([{ sha256, size, path }]);
         throw error;
       });
       return { sha256, size, path };
     } catch (error) {
-      if (codeOf(error) !== 'ENOENT') throw error;
+      if (!(error instanceof DamagedBlob)) throw error;
       this.#store.db.assertInPlace();
       return { sha256, size, bytes: new Uint8Array() };
     }
@@ -154,9 +152,11 @@ export class Vault {
 
   /** Bytes that no row refers to and nobody is writing. */
   async orphans(): Promise<BlobRef[]> {
-    this.#session.clearDead();
-    for (const pin of this.#strandedPins) this.#store.sessions.unpin(pin);
-    this.#strandedPins.clear();
+    await this.#session.clearDead();
+    for (const pin of this.#spentPins) {
+      await this.#store.db.write(() => this.#store.sessions.unpin(pin));
+      this.#spentPins.delete(pin);
+    }
     const stored = await this.#blobs.hashes();
     const held = new Set(this.#store.holdings.all().map(({ sha256 }) => sha256)).union(this.#store.sessions.pinned());
     return stored.filter((sha256) => !held.has(sha256)).map((sha256) => ({ sha256, size: this.#blobs.sizeOf(sha256) }));
@@ -168,7 +168,7 @@ export class Vault {
     const orphans = await this.orphans();
     let freed = 0;
     while (orphans.length > 0) {
-      db.write(() => {
+      await db.write(() => {
         const pinned = sessions.pinned();
         for (const { sha256, size } of orphans.splice(-REMOVALS_PER_COMMIT)) {
           if (pinned.has(sha256) || holdings.isHeld(sha256)) continue;
@@ -178,7 +178,8 @@ export class Vault {
       });
       await setImmediate();
     }
-    while (chunks.shrinkFile()) await setImmediate();
+    while (await db.write(() => chunks.shrinkFile())) await setImmediate();
+    db.checkpoint('TRUNCATE');
     return freed;
   }
 }

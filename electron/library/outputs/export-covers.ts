@@ -2,12 +2,13 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import type { CoverFile, CoverReport, Framing, Point, StoreId } from '../../../shared/covers/model.ts';
 import { fileNameOf, slots } from '../../../shared/covers/slots.ts';
+import { extensionOf } from '../../../shared/formats.ts';
 import { MiB, sum } from '../../../shared/numbers.ts';
 import type { Source, TaskInput } from '../../../shared/tasks.ts';
-import { explainFileFault } from '../faults.ts';
-import { assertReadable } from '../ingest/read-source.ts';
-import { WorkerPool } from '../pipeline/worker-pool.ts';
-import { fold, portableSegment } from '../store/names.ts';
+import { explainFileFault } from '../disk/faults.ts';
+import { fold, portableSegment } from '../disk/names.ts';
+import { WorkerPool } from '../executors/worker-pool.ts';
+import { assertReadable } from '../sources/read-source.ts';
 import { Mirror, wantedBytes } from './mirror.ts';
 import { readRecord } from './mirror-record.ts';
 
@@ -82,7 +83,7 @@ async function looseSource(path: string): Promise<Source | string> {
   try {
     const stats = await stat(path);
     assertReadable(stats);
-    return { name: basename(path), content: { path, size: stats.size, sha256: '' } };
+    return { name: basename(path), extension: extensionOf(path), content: { path, size: stats.size, sha256: '' } };
   } catch (error) {
     return `${path}: ${explainFileFault(error)}`;
   }

@@ -3,10 +3,10 @@ import { statSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
-import { explainFileFault, LibraryError } from '../faults.ts';
-import { hashOfFile, isDraftName, isWithin, makeFolders, nullIfMissing, realPath, replaceFile } from '../files.ts';
-import { whileFolderLocked } from '../store/file-lock.ts';
-import { fold } from '../store/names.ts';
+import { explainFileFault, LibraryError } from '../disk/faults.ts';
+import { whileFolderLocked } from '../disk/file-lock.ts';
+import { hashOfFile, isDraftName, isWithin, makeFolders, nullIfMissing, realPath, replaceFile } from '../disk/files.ts';
+import { fold } from '../disk/names.ts';
 import { isInsidePath, readRecord, RECORD_NAME, recordText, type MirrorRecord } from './mirror-record.ts';
 
 export interface WantedFile {

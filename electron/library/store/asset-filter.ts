@@ -1,19 +1,14 @@
 import type { AssetQuery } from '../../../shared/model.ts';
-import { LIST, type Connection } from './connection.ts';
-import { fold } from './names.ts';
+import { fold } from '../disk/names.ts';
+import { atOrBelow, LIST, type Connection } from './connection.ts';
 
 type Clause = [sql: string, ...values: unknown[]];
 
 /** Up to this many matches are fetched and then sorted. With more, walking an index that is already in order is quicker. */
 const FEW = 1000;
 
-/** A folder and all below it. "0" is the character after "/". */
-function inFolder(column: string, folder: string): Clause {
-  return [`(${column} = ? OR (${column} >= ? AND ${column} < ?))`, folder, `${folder}/`, `${folder}0`];
-}
-
 export function assetsInFolder(db: Connection, folder: string): number {
-  const [sql, ...values] = inFolder('path', folder);
+  const [sql, ...values] = atOrBelow('path', folder);
   return db.value<number>(`SELECT total(assets) FROM folders WHERE ${sql}`, ...values)!;
 }
 
@@ -42,10 +37,11 @@ export function filterFor(
   // A plus sign keeps SQLite off a column's indexes.
   const aside = matches || isSmallFolder ? '+' : '';
   const clauses: Clause[] = [[`${aside}trashed = ${+(shelf === 'trash')}`]];
-  if (shelf && shelf !== 'trash') clauses.push([`${aside}status = ?`, shelf]);
+  if (shelf === 'missing') clauses.push(['missing = 1']);
+  else if (shelf && shelf !== 'trash') clauses.push([`${aside}status = ?`, shelf]);
   if (role) clauses.push([`${aside}role = ?`, role]);
   if (cause) clauses.push(['error_code = ?', cause]);
-  if (folder) clauses.push(inFolder(isSmallFolder ? 'folder' : '+folder', folder));
+  if (folder) clauses.push(atOrBelow(isSmallFolder ? 'folder' : '+folder', folder));
   if (matches) clauses.push([`id IN ${LIST}`, JSON.stringify(matches)]);
   for (const term of terms) clauses.push(['instr(search_name, ?)', term]);
   return { where: clauses.map(([sql]) => sql).join(' AND '), values: clauses.flatMap(([, ...values]) => values) };

@@ -1,168 +1,190 @@
-import type { ImageFacts, ImportOutcome } from '../../../shared/model.ts';
+import type { ErrorCode } from '../../../shared/errors.ts';
+import { extensionOf } from '../../../shared/formats.ts';
 import type { Role } from '../../../shared/roles.ts';
-import { LIST, Table } from './connection.ts';
-import { Games } from './games.ts';
-import { fold, folderOf, freeExportName, sortKey } from './names.ts';
+import { baseName } from '../../../shared/words.ts';
+import { exportGroupOf, fold, folderOf, freeExportName, sortKey } from '../disk/names.ts';
+import { atOrBelow, LIST, Table } from './connection.ts';
+import type { Root } from './roots.ts';
 
 /** A source file whose bytes are in the blob store. */
 export interface Arrival {
-  path: string;
-  name: string;
+  /** Absolute. */
+  file: string;
   signature: string;
   sha256: string;
   size: number;
 }
 
+/** Where an asset's source is: a root, and a path from it with forward slashes. */
+export interface Place {
+  root: Root;
+  path: string;
+}
+
 export interface KnownSource {
   id: number;
-  name: string;
+  root: number;
+  path: string;
   signature: string;
   /** What the source last held. The asset may since have been restored or replaced. */
   sourceHash: string;
   sha256: string;
   trashed: number;
+  missing: number;
   roleOverride: Role | null;
+  errorCode: ErrorCode | null;
 }
 
-export interface Recorded {
-  id: number;
-  outcome: ImportOutcome;
+const KNOWN = `
+  SELECT id, root, path, source_signature AS signature, source_sha256 AS sourceHash, sha256, trashed, missing,
+    role_override AS roleOverride, error_code AS errorCode FROM assets`;
+
+const under = (...parts: string[]): string => parts.filter(Boolean).join('/').normalize();
+
+function namesOf({ root, path }: Place): Record<'name' | 'folder' | 'sortName' | 'searchName', string> {
+  const inTree = under(root.folder, path);
+  return {
+    name: under(root.name, path),
+    folder: folderOf(inTree),
+    sortName: sortKey(inTree),
+    searchName: fold(inTree),
+  };
 }
 
-/** Every change to what an asset is, or is owed. */
+/** Every change to what an asset is. The planner then works out what it is owed. */
 export class Assets extends Table {
-  bySource(path: string): KnownSource | undefined {
-    return this.db.get(
-      `SELECT id, name, source_signature AS signature, source_sha256 AS sourceHash, sha256, trashed, role_override AS roleOverride
-       FROM assets WHERE source_path = ?`,
-      path,
-    );
+  at({ root, path }: Place): KnownSource | undefined {
+    return this.db.get(`${KNOWN} WHERE root = ? AND path = ?`, root.id, path);
   }
 
-  /** An asset is its source path: a new path adds one, and new bytes at a known path are a revision. */
-  record(arrival: Arrival, role?: Role, { staysTrashed = false } = {}): Recorded {
-    return this.db.write(() => {
-      const known = this.bySource(arrival.path);
-      if (!known) return { id: this.#add(arrival, role), outcome: 'added' };
-      const { id } = known;
-      const isRevised = ![known.sourceHash, known.sha256].includes(arrival.sha256);
-      const isRecast = !!role && role !== known.roleOverride;
-      const isRestored = !!known.trashed && !staysTrashed;
-      this.db.run(
-        'UPDATE assets SET source_signature = ?, source_sha256 = ? WHERE id = ?',
-        arrival.signature,
-        arrival.sha256,
-        id,
-      );
-      if (isRestored) this.setTrashed([id], false);
-      if (showsMoreOfTheTree(arrival.name, known.name)) this.#rename(id, arrival.name);
-      if (isRevised) this.revise(id, arrival);
-      if (isRecast) this.setRole([id], role ?? null);
-      if (isRevised && known.trashed && !isRestored) return { id, outcome: 'inTrash' };
-      return { id, outcome: isRevised || isRecast || isRestored ? 'updated' : 'unchanged' };
-    });
+  /** With an empty path, all of the root's. */
+  atOrBelow({ root, path }: Place): KnownSource[] {
+    const [sql, ...values] = path ? atOrBelow('path', path) : ['1'];
+    return this.db.all(`${KNOWN} WHERE root = ? AND ${sql}`, root.id, ...values);
   }
 
-  #nameColumns(name: string): Record<string, string> {
-    const exportName = freeExportName(name, (key) => !!this.db.value('SELECT 1 FROM assets WHERE export_key = ?', key));
-    return {
-      name,
-      folder: folderOf(name),
-      sortName: sortKey(name),
-      searchName: fold(name),
-      exportName,
-      exportKey: fold(exportName),
-    };
+  /** Those that have had these bytes, in any revision. */
+  everHolding(sha256: string): KnownSource[] {
+    return this.db.all(`${KNOWN} WHERE id IN (SELECT asset FROM revisions WHERE sha256 = ?) ORDER BY id`, sha256);
   }
 
-  #add(arrival: Arrival, role?: Role): number {
+  /** `id` is that of a deleted asset whose place this one takes. */
+  add(place: Place, arrival: Arrival, role: Role | null, id: number | null): number {
+    const names = namesOf(place);
+    const exportName = this.#freeExportName(names.name);
+    const exportGroup = exportGroupOf(names.name);
     this.#addOriginal(arrival);
-    const id = this.db.value<number>(
-      `INSERT INTO assets (id, source_path, source_signature, source_sha256, name, folder, sort_name, search_name, export_name, export_key,
-         sha256, bytes, role_override, role, updated_at, pending_since, due_at)
-       VALUES (@id, @path, @signature, @sha256, @name, @folder, @sortName, @searchName, @exportName, @exportKey,
-         @sha256, @size, @role, @role, @now, @now, @now) RETURNING id`,
+    const added = this.db.value<number>(
+      `INSERT INTO assets (id, root, path, source_signature, source_sha256, name, folder, sort_name, search_name, export_name,
+         export_key, export_group, sha256, bytes, role_override, role, updated_at, pending_since)
+       VALUES (@id, @root, @path, @signature, @sha256, @name, @folder, @sortName, @searchName, @exportName,
+         @exportKey, @exportGroup, @sha256, @size, @role, @role, @now, @now) RETURNING id`,
       {
         ...arrival,
-        ...this.#nameColumns(arrival.name),
-        id: new Games(this.db).reclaimArtId(arrival.sha256),
-        role: role ?? null,
+        ...names,
+        id,
+        root: place.root.id,
+        path: place.path,
+        exportName,
+        exportKey: fold(exportName),
+        exportGroup,
+        role,
         now: Date.now(),
       },
     )!;
-    this.#addRevision(id, arrival);
-    return id;
+    this.#addRevision(added, arrival);
+    if (fold(exportName) !== exportGroup) this.#renumber(place.root.id, exportGroup);
+    return added;
   }
 
-  #rename(id: number, name: string): void {
+  /** Its names follow its place. Its export name changes only if its name does. */
+  move(id: number, place: Place): void {
+    const before = this.#groupOf(id);
+    const names = namesOf(place);
+    const exportGroup = exportGroupOf(names.name);
     this.db.run(
-      `UPDATE assets SET name = @name, folder = @folder, sort_name = @sortName, search_name = @searchName,
-         export_name = @exportName, export_key = @exportKey WHERE id = @id`,
-      { id, ...this.#nameColumns(name) },
+      `UPDATE assets SET root = @root, path = @path, name = @name, folder = @folder, sort_name = @sortName,
+         search_name = @searchName, export_group = @exportGroup WHERE id = @id`,
+      { ...names, id, root: place.root.id, path: place.path, exportGroup },
     );
+    if (before.name === names.name) return;
+    this.#renumber(place.root.id, exportGroup);
+    this.#renumber(before.root, before.exportGroup);
+  }
+
+  #groupOf(id: number): { root: number; name: string; exportGroup: string } {
+    return this.db.get('SELECT root, name, export_group AS exportGroup FROM assets WHERE id = ?', id)!;
+  }
+
+  #freeExportName(name: string): string {
+    return freeExportName(name, (key) => !!this.db.value('SELECT 1 FROM assets WHERE export_key = ?', key));
+  }
+
+  /** Files of one root that would share an export name are numbered in path order, whichever came first. */
+  #renumber(root: number, exportGroup: string): void {
+    const group = this.db.all<{ id: number; name: string }>(
+      'SELECT id, name FROM assets INDEXED BY assets_by_export_group WHERE export_group = ? AND root = ? ORDER BY missing, path',
+      exportGroup,
+      root,
+    );
+    for (const { id } of group) this.db.run(`UPDATE assets SET export_key = '/' || id WHERE id = ?`, id);
+    for (const { id, name } of group) {
+      const exportName = this.#freeExportName(name);
+      this.db.run('UPDATE assets SET export_name = ?, export_key = ? WHERE id = ?', exportName, fold(exportName), id);
+    }
+  }
+
+  noteSource(id: number, { signature, sha256 }: Arrival): void {
+    this.db.run('UPDATE assets SET source_signature = ?, source_sha256 = ? WHERE id = ?', signature, sha256, id);
+  }
+
+  setMissing(id: number, isMissing: boolean): void {
+    if (
+      !this.db.run('UPDATE assets SET missing = @missing WHERE id = @id AND missing <> @missing', {
+        id,
+        missing: +isMissing,
+      })
+    )
+      return;
+    const { root, exportGroup } = this.#groupOf(id);
+    const sql = 'SELECT count(*) FROM assets INDEXED BY assets_by_export_group WHERE export_group = ? AND root = ?';
+    if (this.db.value<number>(sql, exportGroup, root)! > 1) this.#renumber(root, exportGroup);
   }
 
   #addOriginal({ sha256, size }: Arrival): void {
     this.db.run('INSERT INTO originals VALUES (?, ?) ON CONFLICT DO NOTHING', sha256, size);
   }
 
-  #addRevision(id: number, { sha256, path }: Arrival): void {
+  #addRevision(id: number, { sha256, file }: Arrival): void {
     this.db.run(
-      `INSERT INTO revisions (asset, sha256, source_path, imported_at) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET source_path = excluded.source_path, imported_at = excluded.imported_at`,
+      `INSERT INTO revisions (asset, sha256, source_path, extension, imported_at) VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET source_path = excluded.source_path, extension = excluded.extension, imported_at = excluded.imported_at`,
       id,
       sha256,
-      path,
+      file,
+      extensionOf(baseName(file)),
       Date.now(),
     );
   }
 
+  /** The same bytes are now at another path, perhaps under a truer extension. */
+  noteRename(id: number, { sha256, file }: Arrival): void {
+    const sql = 'UPDATE revisions SET source_path = ?, extension = ? WHERE asset = ? AND sha256 = ?';
+    this.db.run(sql, file, extensionOf(baseName(file)), id, sha256);
+  }
+
   revise(id: number, arrival: Arrival): void {
-    this.db.write(() => {
-      this.#addOriginal(arrival);
-      this.#addRevision(id, arrival);
-      this.makeCurrent(id, arrival.sha256);
-    });
+    this.#addOriginal(arrival);
+    this.#addRevision(id, arrival);
+    this.makeCurrent(id, arrival.sha256);
   }
 
-  /** Does nothing unless the hash is one of the asset's revisions. */
-  makeCurrent(id: number, sha256: string): void {
-    this.db.write(() => {
-      const changed = this.db.run(
-        `UPDATE assets SET sha256 = @sha256, bytes = (SELECT bytes FROM originals WHERE sha256 = @sha256), updated_at = @now
-         WHERE id = @id AND EXISTS (SELECT 1 FROM revisions WHERE asset = @id AND sha256 = @sha256)`,
-        { id, sha256, now: Date.now() },
-      );
-      if (changed) this.owe([id]);
-    });
-  }
-
-  /** Makes assets pending afresh. Any claim on them ends, so that a result in flight is refused. */
-  owe(ids: number[]): number[] {
-    const now = Date.now();
-    return this.db.write(() =>
-      this.db.column<number>(
-        `UPDATE assets SET status = 'pending', error_code = NULL, error_message = NULL, claimed_by = NULL, strikes = 0,
-           pending_since = iif(status = 'pending', pending_since, ?), due_at = ?
-         WHERE id IN ${LIST} RETURNING id`,
-        now,
-        now,
-        JSON.stringify(ids),
-      ),
-    );
-  }
-
-  /** Null goes back to detection. Returns those that changed. */
-  setRole(ids: number[], role: Role | null): number[] {
-    return this.db.write(() =>
-      this.owe(
-        this.db.column<number>(
-          `UPDATE assets SET role_override = ? WHERE role_override IS NOT ? AND id IN ${LIST} RETURNING id`,
-          role,
-          role,
-          JSON.stringify(ids),
-        ),
-      ),
+  /** False unless the hash is one of the asset's revisions. */
+  makeCurrent(id: number, sha256: string): boolean {
+    return !!this.db.run(
+      `UPDATE assets SET sha256 = @sha256, bytes = (SELECT bytes FROM originals WHERE sha256 = @sha256), updated_at = @now
+       WHERE id = @id AND EXISTS (SELECT 1 FROM revisions WHERE asset = @id AND sha256 = @sha256)`,
+      { id, sha256, now: Date.now() },
     );
   }
 
@@ -176,43 +198,24 @@ export class Assets extends Table {
       .map((group) => ({ ...group, ids: JSON.parse(group.ids) as number[] }));
   }
 
-  /** Pending assets whose role will only be known once they have been read. */
-  countUndecided(role: Role): number {
-    return this.db.value<number>(
-      `SELECT count(*) FROM assets WHERE status = 'pending' AND trashed = 0 AND coalesce(role_override, ?) = ?`,
-      role,
-      role,
-    )!;
+  /** Null goes back to detection. Returns those that changed. */
+  setRole(ids: number[], role: Role | null): number[] {
+    const sql = `UPDATE assets SET role_override = ? WHERE role_override IS NOT ? AND id IN ${LIST} RETURNING id`;
+    return this.db.column(sql, role, role, JSON.stringify(ids));
   }
 
-  setTrashed(ids: number[], trashed: boolean): void {
-    this.db.write(() =>
-      this.db.run(
-        `UPDATE assets SET trashed = ?, claimed_by = NULL WHERE trashed <> ? AND id IN ${LIST}`,
-        +trashed,
-        +trashed,
-        JSON.stringify(ids),
-      ),
+  /** Returns those that changed. */
+  setTrashed(ids: number[], trashed: boolean): number[] {
+    const sql = `UPDATE assets SET trashed = ? WHERE trashed <> ? AND id IN ${LIST} RETURNING id`;
+    return this.db.column(sql, +trashed, +trashed, JSON.stringify(ids));
+  }
+
+  /** Of these, deletes for good those that are in the trash. */
+  deleteTrashed(ids: number[]): void {
+    const deleted = this.db.all<{ root: number; exportGroup: string }>(
+      `DELETE FROM assets WHERE trashed = 1 AND id IN ${LIST} RETURNING root, export_group AS exportGroup`,
+      JSON.stringify(ids),
     );
+    for (const { root, exportGroup } of deleted) this.#renumber(root, exportGroup);
   }
-
-  /** Done assets of one role, grouped by all that their plan depends on. */
-  doneByFacts(role: Role): { facts: ImageFacts; ids: number[]; visible: number }[] {
-    return this.db
-      .all<{ facts: string; ids: string; visible: number }>(
-        `SELECT facts, json_group_array(id) AS ids, sum(NOT trashed) AS visible
-         FROM assets WHERE role = ? AND status = 'done' GROUP BY facts`,
-        role,
-      )
-      .map(({ facts, ids, visible }) => ({
-        facts: JSON.parse(facts) as ImageFacts,
-        ids: JSON.parse(ids) as number[],
-        visible,
-      }));
-  }
-}
-
-/** A file first dropped alone takes its place in the tree when its folder follows. */
-export function showsMoreOfTheTree(name: string, knownName: string): boolean {
-  return name.endsWith(`/${knownName}`);
 }

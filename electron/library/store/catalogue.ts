@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { AssetFailure, ErrorCode } from '../../../shared/errors.ts';
 import type {
   Asset,
@@ -11,48 +12,47 @@ import type {
   Status,
   Totals,
   Variant,
+  VariantTraits,
 } from '../../../shared/model.ts';
 import { assetsInFolder, filterFor } from './asset-filter.ts';
-import { LIST, Table } from './connection.ts';
+import { atOrBelow, LIST, Table } from './connection.ts';
 
-type Tallies = Record<Status | 'trash' | 'queueDrops' | 'originalBytes' | 'variantBytes' | 'thumbnailBytes', number>;
+type Tallies = Record<
+  Status | 'trash' | 'missing' | 'queueDrops' | 'originalBytes' | 'variantBytes' | 'thumbnailBytes',
+  number
+>;
 
 export interface ListedAsset extends Asset {
   exportName: string;
-  /** Empty unless done. */
+  /** The last good ones, which are out of date unless it is done. */
   variants: Variant[];
+  /** The revision that they were made from or, with none, the current one. */
+  original: { sha256: string; extension: string };
 }
 
 interface AssetRow extends Pick<
   AssetDetail,
-  | 'id'
-  | 'name'
-  | 'folder'
-  | 'variantBytes'
-  | 'status'
-  | 'role'
-  | 'sha256'
-  | 'bytes'
-  | 'sourcePath'
-  | 'roleReason'
-  | 'roleOverride'
+  'id' | 'name' | 'folder' | 'variantBytes' | 'status' | 'role' | 'sha256' | 'bytes' | 'roleReason' | 'roleOverride'
 > {
   running: number;
   trashed: number;
+  missing: number;
   facts: string | null;
   code: ErrorCode | null;
   message: string;
-  thumbnail: number | null;
-  thumbnailHash: string;
+  thumbnail: string | null;
   exportName: string;
+  builtFrom: string | null;
 }
 
-const VARIANT_BYTES = `(SELECT total(bytes) FROM asset_variants JOIN variants v ON v.id = variant WHERE asset = a.id AND kind = 'variant')`;
+const VARIANTS = `results JOIN artifacts t USING (build) WHERE kind = 'variant' AND asset`;
+const VARIANT_BYTES = `(SELECT total(t.bytes) FROM ${VARIANTS} = a.id)`;
 const ROWS = `
-  SELECT a.id, name, folder, ${VARIANT_BYTES} AS variantBytes, status, claimed_by IS NOT NULL AS running, trashed, role, facts, a.sha256, a.bytes,
-    error_code AS code, error_message AS message, thumbnail, t.sha256 AS thumbnailHash, source_path AS sourcePath,
-    role_reason AS roleReason, role_override AS roleOverride, export_name AS exportName
-  FROM json_each(?) wanted CROSS JOIN assets a ON a.id = wanted.value LEFT JOIN variants t ON t.id = a.thumbnail`;
+  SELECT a.id, name, folder, status, trashed, missing, role, facts, sha256, bytes, ${VARIANT_BYTES} AS variantBytes,
+    status = 'pending' AND EXISTS (SELECT 1 FROM wants JOIN builds b ON b.id = build WHERE asset = a.id AND claimed_by IS NOT NULL) AS running,
+    (SELECT sha256 FROM artifacts WHERE build = thumbnail) AS thumbnail, error_code AS code, error_message AS message,
+    role_reason AS roleReason, role_override AS roleOverride, export_name AS exportName, built_from AS builtFrom
+  FROM json_each(?) wanted CROSS JOIN assets a ON a.id = wanted.value`;
 const ORDERS = {
   name: { column: 'sort_name', direction: 'ASC', before: '<' },
   newest: { column: 'updated_at', direction: 'DESC', before: '>' },
@@ -72,9 +72,10 @@ function toAsset(row: AssetRow): Asset {
     bytes,
     running: !!row.running,
     trashed: !!row.trashed,
+    sourceMissing: !!row.missing,
     facts: row.facts ? (JSON.parse(row.facts) as ImageFacts) : null,
     error: code && { code, message },
-    thumbnail: row.thumbnail ? { sha256: row.thumbnailHash } : null,
+    thumbnail: row.thumbnail ? { sha256: row.thumbnail } : null,
   };
 }
 
@@ -111,6 +112,17 @@ export class Catalogue extends Table {
       limit,
       offset,
     );
+  }
+
+  /** By a folder of the tree, or by the one that their names begin with: importing a parent changes only the first. */
+  idsUnder(folder: string): number[] {
+    const [[inTree, ...treeValues], [named, ...nameValues]] = [atOrBelow('folder', folder), atOrBelow('name', folder)];
+    return this.db.column(`SELECT id FROM assets WHERE ${inTree} OR ${named}`, ...treeValues, ...nameValues);
+  }
+
+  /** Of every asset, with whether it belongs in an export. */
+  exportNames(): { id: number; exportName: string; isLive: number }[] {
+    return this.db.all('SELECT id, export_name AS exportName, NOT (trashed OR missing) AS isLive FROM assets');
   }
 
   /** Null for an asset that no longer exists. */
@@ -158,26 +170,40 @@ export class Catalogue extends Table {
       this.#rows(ids).map((row) => ({
         ...toAsset(row),
         exportName: row.exportName,
-        variants: row.status === 'done' ? this.#variantsOf(row.id) : [],
+        variants: this.#variantsOf(row.id),
+        original: this.revision(row.id, row.builtFrom) ?? this.revision(row.id, row.sha256)!,
       })),
     );
   }
 
+  revision(id: number, sha256: string | null): ListedAsset['original'] | undefined {
+    return this.db.get('SELECT sha256, extension FROM revisions WHERE asset = ? AND sha256 = ?', id, sha256);
+  }
+
+  /** Widest first. */
   #variantsOf(id: number): Variant[] {
     return this.db
-      .all<Variant>(
-        `SELECT v.id, format, width, height, depth, lossless, tone_mapped AS toneMapped, bytes, sha256
-         FROM asset_variants JOIN variants v ON v.id = variant WHERE asset = ? AND kind = 'variant' ORDER BY width DESC, depth`,
+      .all<{ id: number; description: string; bytes: number; sha256: string }>(
+        `SELECT build AS id, description, bytes, sha256 FROM ${VARIANTS} = ?`,
         id,
       )
-      .map((variant) => ({ ...variant, lossless: !!variant.lossless, toneMapped: !!variant.toneMapped }));
+      .map(({ id: build, description, ...stored }) => ({
+        id: build,
+        ...(JSON.parse(description) as VariantTraits),
+        ...stored,
+      }))
+      .sort((a, b) => b.width - a.width || a.depth - b.depth);
   }
 
   detail(id: number): AssetDetail | null {
     return this.db.read(() => {
       const [row] = this.#rows([id]);
       if (!row) return null;
-      const { sourcePath, roleReason, roleOverride } = row;
+      const { roleReason, roleOverride } = row;
+      const place = this.db.get<{ root: string; path: string }>(
+        'SELECT roots.path AS root, a.path FROM assets a JOIN roots ON roots.id = root WHERE a.id = ?',
+        id,
+      )!;
       const revisions = this.db.all<Revision>(
         `SELECT id, sha256, bytes, imported_at AS importedAt FROM revisions JOIN originals USING (sha256)
          WHERE asset = ? ORDER BY imported_at DESC, id DESC`,
@@ -189,7 +215,7 @@ export class Catalogue extends Table {
       );
       return {
         ...toAsset(row),
-        sourcePath,
+        sourcePath: join(place.root, place.path),
         roleReason,
         roleOverride,
         revisions,
@@ -227,3 +253,20 @@ export class Catalogue extends Table {
     return this.db.all(`SELECT path, assets FROM folders WHERE assets > 0 AND path <> ''`);
   }
 }
+
+/** What the window and the command may ask. */
+export type CatalogueQueries = Pick<
+  Catalogue,
+  | 'count'
+  | 'ids'
+  | 'idsUnder'
+  | 'placeInList'
+  | 'listedAmong'
+  | 'totals'
+  | 'byIds'
+  | 'withVariants'
+  | 'detail'
+  | 'errorsAmong'
+  | 'causes'
+  | 'folders'
+>;

@@ -25,15 +25,7 @@ export class Chunks extends Table {
 
   /** Hands some free pages back to the disk. Returns whether more remain. */
   shrinkFile(): boolean {
-    this.db.write(() => this.db.exec(`PRAGMA incremental_vacuum(${PAGES_PER_STEP})`));
-    if (this.db.value<number>('PRAGMA freelist_count')! > 0) return true;
-    // Truncating the log would wait for other programs' readers. It is capped anyway, so it is not worth a wait.
-    const patience = this.db.value<number>('PRAGMA busy_timeout');
-    try {
-      this.db.exec('PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE)');
-    } finally {
-      this.db.exec(`PRAGMA busy_timeout = ${patience}`);
-    }
-    return false;
+    this.db.exec(`PRAGMA incremental_vacuum(${PAGES_PER_STEP})`);
+    return this.db.value<number>('PRAGMA freelist_count')! > 0;
   }
 }

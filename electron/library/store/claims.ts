@@ -1,107 +1,123 @@
 import type { Failure } from '../../../shared/errors.ts';
-import type { Analysis } from '../../../shared/model.ts';
-import type { Role } from '../../../shared/roles.ts';
-import { Table } from './connection.ts';
+import type { BuildSpec } from '../../../shared/plan/specs.ts';
+import { LIST, Table } from './connection.ts';
 
-export interface Claim {
+export interface ClaimedBuild {
   id: number;
+  /** A later claim of the same build has a later number. */
   attempt: number;
-  /** Failures since the asset last became pending. */
+  /** Failures since it last became pending. */
   strikes: number;
-  name: string;
-  sha256: string;
-  size: number;
-  role: Role | null;
+  spec: BuildSpec;
 }
 
-// Of identical files, one goes first and the rest wait for its variants. Once any has finished, none need wait.
+/** The builds of one original that go to a worker together, and the asset on whose behalf they were claimed. */
+export interface Claim {
+  asset: number;
+  name: string;
+  extension: string;
+  sha256: string;
+  size: number;
+  builds: [ClaimedBuild, ...ClaimedBuild[]];
+}
+
+const ATTEMPTS_KEPT = 20;
+
+// A retry never waits long, so that a clock that is set back cannot hold work up. One job at a time reads an input,
+// since it may make just what the next would.
 const CLAIMABLE = `
-  status = 'pending' AND trashed = 0 AND claimed_by IS NULL
-  AND (NOT EXISTS (SELECT 1 FROM assets twin WHERE twin.sha256 = a.sha256 AND twin.status = 'pending' AND twin.claimed_by IS NOT NULL)
-    OR EXISTS (SELECT 1 FROM assets twin WHERE twin.sha256 = a.sha256 AND twin.status IN ('done', 'error')))`;
-const claiming = (candidate: string): string => `
-  UPDATE assets SET claimed_by = @session, attempt = attempt + 1 WHERE id = (${candidate})
-  RETURNING id, attempt, strikes, name, sha256, bytes AS size, role_override AS role`;
-// Only a retry waits for its time, and never for long: a clock that is set back must not hold work up.
-const DUE = '(strikes = 0 OR due_at NOT BETWEEN @now + 1 AND @now + 60000)';
-const oldestSince = (columns: string): string =>
-  `SELECT ${columns} FROM assets a INDEXED BY assets_due WHERE due_at >= @since AND ${DUE} AND ${CLAIMABLE} ORDER BY due_at, id LIMIT 1`;
-const BY_ID = claiming(`SELECT id FROM assets a WHERE id = @id AND ${DUE} AND ${CLAIMABLE}`);
-const OLDEST = claiming(oldestSince('id'));
-const ANY = oldestSince('1');
+  b.status = 'pending' AND b.claimed_by IS NULL AND b.retry_at NOT BETWEEN @now + 1 AND @now + 60000
+  AND NOT EXISTS (
+    SELECT 1 FROM build_inputs own CROSS JOIN build_inputs other USING (sha256) CROSS JOIN builds running ON running.id = other.build
+    WHERE own.build = b.id AND running.claimed_by IS NOT NULL)`;
 
-/** Who is working on what. Call the changing methods inside a transaction. */
+/** Who is working on what. */
 export class Claims extends Table {
-  claim(session: string, id: number): Claim | undefined {
-    return this.db.get(BY_ID, { session, id, now: Date.now() });
+  /** Takes, in one statement, all that the asset wants and that can start now. */
+  claim(session: string, asset: number): Claim | undefined {
+    const [first, ...rest] = this.db
+      .all<Omit<ClaimedBuild, 'spec'> & { spec: string }>(
+        `UPDATE builds SET claimed_by = @session, attempt = attempt + 1
+         WHERE id IN (SELECT b.id FROM wants CROSS JOIN builds b ON b.id = build WHERE asset = @asset AND ${CLAIMABLE})
+         RETURNING id, attempt, strikes, spec`,
+        { session, asset, now: Date.now() },
+      )
+      .map((row) => ({ ...row, spec: JSON.parse(row.spec) as BuildSpec }));
+    if (!first) return undefined;
+    this.#beginAttempts(first.id);
+    const source = this.db.get<Omit<Claim, 'builds'>>(
+      `SELECT a.id AS asset, name, extension, i.sha256, o.bytes AS size FROM build_inputs i JOIN originals o USING (sha256)
+       JOIN assets a ON a.id = ? JOIN revisions r ON r.asset = a.id AND r.sha256 = i.sha256 WHERE build = ?`,
+      asset,
+      first.id,
+    )!;
+    return { ...source, builds: [first, ...rest] };
   }
 
-  claimOldest(session: string, since = 0): Claim | undefined {
-    return this.db.get(OLDEST, { session, since, now: Date.now() });
+  /** Each asset that waits for the job has it in its history. */
+  #beginAttempts(build: number): void {
+    const begun = this.db.all<{ asset: number; number: number }>(
+      `INSERT INTO attempts (asset, number, started_at, build)
+       SELECT asset, coalesce((SELECT max(number) FROM attempts WHERE asset = wants.asset), 0) + 1, ?, build FROM wants WHERE build = ?
+       RETURNING asset, number`,
+      Date.now(),
+      build,
+    );
+    for (const { asset, number } of begun.filter((each) => each.number > ATTEMPTS_KEPT))
+      this.db.run('DELETE FROM attempts WHERE asset = ? AND number <= ?', asset, number - ATTEMPTS_KEPT);
   }
 
-  anyClaimable(): boolean {
-    return !!this.db.value(ANY, { since: 0, now: Date.now() });
+  /** An asset that wants the build that has waited longest, of those due since a time. */
+  nextInLine(since = 0): number | undefined {
+    return this.db.value(
+      `SELECT (SELECT asset FROM wants WHERE build = b.id) FROM builds b INDEXED BY builds_due
+       WHERE due_at >= @since AND ${CLAIMABLE} ORDER BY due_at, id LIMIT 1`,
+      { since, now: Date.now() },
+    );
   }
 
-  /** A new revision, role or recipe ends the claim, and a later claim has a later attempt number. */
-  isCurrent({ id, attempt }: Claim): boolean {
-    return !!this.db.value('SELECT 1 FROM assets WHERE id = ? AND attempt = ? AND claimed_by IS NOT NULL', id, attempt);
+  /** Those of a claim's builds that are still its own. The rest were unwanted, or were taken over. */
+  stillHeld({ builds }: Claim): ClaimedBuild[] {
+    const sql = 'SELECT 1 FROM builds WHERE id = ? AND attempt = ? AND claimed_by IS NOT NULL';
+    return builds.filter(({ id, attempt }) => this.db.value(sql, id, attempt));
   }
 
-  release({ id, attempt }: Claim): void {
-    this.db.run('UPDATE assets SET claimed_by = NULL WHERE id = ? AND attempt = ?', id, attempt);
+  anyHeld(): boolean {
+    return !!this.db.value('SELECT 1 FROM builds WHERE claimed_by IS NOT NULL');
+  }
+
+  release(builds: number[]): void {
+    this.db.run(
+      `UPDATE builds SET claimed_by = NULL WHERE claimed_by IS NOT NULL AND id IN ${LIST}`,
+      JSON.stringify(builds),
+    );
   }
 
   releaseHeldBy(session: string): void {
-    this.db.run('UPDATE assets SET claimed_by = NULL WHERE claimed_by = ?', session);
+    this.db.run('UPDATE builds SET claimed_by = NULL WHERE claimed_by = ?', session);
   }
 
-  releaseAll(): void {
-    this.db.run('UPDATE assets SET claimed_by = NULL WHERE claimed_by IS NOT NULL');
-  }
-
-  finish(claim: Claim, { facts, role, reason }: Analysis, variants: number[], thumbnail: number): void {
-    this.#endAttempt(claim, 'done', null);
-    this.db.run('DELETE FROM asset_variants WHERE asset = ?', claim.id);
-    for (const variant of variants) this.db.run('INSERT INTO asset_variants VALUES (?, ?)', claim.id, variant);
-    this.db.run(
-      `UPDATE assets SET status = 'done', claimed_by = NULL, strikes = 0, facts = ?, role = ?, role_reason = ?, thumbnail = ? WHERE id = ?`,
-      JSON.stringify(facts),
-      role,
-      reason,
-      thumbnail,
-      claim.id,
-    );
-  }
-
-  /** With a time to retry at, the asset stays pending. */
-  fail(claim: Claim, { code, message }: Failure, retryAt: number | null): void {
-    this.#endAttempt(claim, 'failed', message);
-    if (retryAt === null) {
+  /** With a time to retry at, the build stays pending. */
+  fail(build: number, { code, message }: Failure, retryAt: number | null): void {
+    if (retryAt === null)
       this.db.run(
-        `UPDATE assets SET status = 'error', claimed_by = NULL, error_code = ?, error_message = ? WHERE id = ?`,
+        `UPDATE builds SET status = 'error', claimed_by = NULL, error_code = ?, error_message = ? WHERE id = ?`,
         code,
         message,
-        claim.id,
+        build,
       );
-    } else {
+    else
       this.db.run(
-        'UPDATE assets SET claimed_by = NULL, strikes = strikes + 1, due_at = ? WHERE id = ?',
+        'UPDATE builds SET claimed_by = NULL, strikes = strikes + 1, retry_at = ? WHERE id = ?',
         retryAt,
-        claim.id,
+        build,
       );
-    }
   }
 
-  #endAttempt({ id, attempt }: Claim, outcome: 'done' | 'failed', message: string | null): void {
-    this.db.run(
-      'UPDATE attempts SET outcome = ?, message = ? WHERE asset = ? AND number = ?',
-      outcome,
-      message,
-      id,
-      attempt,
-    );
+  /** Call while the claim is still held: ending one otherwise counts as an interruption. */
+  endAttempts({ builds: [first] }: Claim, failure: Failure | undefined): void {
+    const sql = 'UPDATE attempts SET outcome = ?, message = ? WHERE build = ? AND outcome IS NULL';
+    this.db.run(sql, failure ? 'failed' : 'done', failure?.message ?? null, first.id);
   }
 
   countDrops(drops: number): void {

@@ -1,32 +1,54 @@
 import { statSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
-import { openDatabase } from './database-file.ts';
+import { DriveFault, driveProblemOf, LibraryError } from '../disk/faults.ts';
+import { openDatabase, READ_WAIT_MS } from './database-file.ts';
+
+export interface ConnectionOptions {
+  alone?: boolean;
+  /** After each commit, and whenever `isLockedOut` changes. */
+  onChange?(): void;
+}
+
+const LONGEST_POLL_MS = 25;
+const LOCKED_OUT_AFTER_MS = 1500;
 
 /** One SQLite connection, with its statements prepared once. */
 export class Connection {
   readonly path: string;
+  readonly #options: ConnectionOptions;
   #handle: Database.Database | undefined;
   #isClosed = false;
   #inode: number;
   #statements = new Map<string, Database.Statement>();
-  #onCommit: () => void;
+  #writersWaiting = 0;
+  #lastWriter: Promise<unknown> = Promise.resolve();
+  #isLockedOut = false;
 
-  constructor(path: string, onCommit: () => void = () => {}) {
+  constructor(path: string, options: ConnectionOptions = {}) {
     this.path = path;
-    this.#handle = openDatabase(path);
+    this.#options = options;
+    this.#handle = openDatabase(path, options);
     this.#inode = statSync(path).ino;
-    this.#onCommit = onCommit;
+  }
+
+  /** A write has been waiting a noticeable time for another program's. */
+  get isLockedOut(): boolean {
+    return this.#isLockedOut;
   }
 
   /** Opens on demand after a `reopen` that failed, so that each use meanwhile fails with the real cause. */
   get #database(): Database.Database {
-    if (this.#isClosed) throw new Error('The library is closed.');
-    return (this.#handle ??= openDatabase(this.path));
+    if (this.#isClosed) throw new LibraryError('The library is closed.');
+    return (this.#handle ??= openDatabase(this.path, this.#options));
   }
 
   #prepared(sql: string): Database.Statement {
     const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
     this.#statements.set(sql, statement);
+    // Outside `write`, a change would wait for the lock on this thread, and nobody would hear of it.
+    if (!statement.readonly && !this.#database.inTransaction && !sql.startsWith('BEGIN'))
+      throw new Error(`A change outside a transaction: ${sql}`);
     return statement;
   }
 
@@ -59,22 +81,68 @@ export class Connection {
     this.#database.exec(sql);
   }
 
-  /** Holds the write lock from the start, so that what `work` reads cannot change under it. Joins an open transaction. */
-  write<Result>(work: () => Result): Result {
-    if (this.#database.inTransaction) return work();
+  /**
+   * Runs `work` under the write lock, at once if that is free. Otherwise writers wait in turn, without blocking the
+   * thread, for as long as it takes or for `patienceMs`.
+   */
+  async write<Result>(work: () => Result, patienceMs = Infinity): Promise<Result> {
+    if (this.#writersWaiting === 0 && this.#tryToBegin()) return this.#commit(work);
+    const giveUpAt = performance.now() + patienceMs;
+    this.#writersWaiting++;
+    // One with little patience does not queue behind those with no end of it.
+    const ahead = patienceMs === Infinity ? this.#lastWriter : Promise.resolve();
+    const turn = ahead.then(() => this.#writeWhenFree(work, giveUpAt)).finally(() => this.#writersWaiting--);
+    this.#lastWriter = Promise.allSettled([this.#lastWriter, turn]).then(() => {});
+    return turn;
+  }
+
+  async #writeWhenFree<Result>(work: () => Result, giveUpAt: number): Promise<Result> {
+    const startedAt = performance.now();
+    try {
+      for (let pause = 1; !this.#tryToBegin(); pause = Math.min(LONGEST_POLL_MS, pause * 2)) {
+        if (performance.now() > giveUpAt) throw new DriveFault('locked');
+        if (performance.now() - startedAt > LOCKED_OUT_AFTER_MS) this.#setLockedOut(true);
+        await setTimeout(pause);
+      }
+      return this.#commit(work);
+    } finally {
+      this.#setLockedOut(false);
+    }
+  }
+
+  #setLockedOut(isLockedOut: boolean): void {
+    if (isLockedOut === this.#isLockedOut) return;
+    this.#isLockedOut = isLockedOut;
+    this.#options.onChange?.();
+  }
+
+  #withoutWaiting<Result>(attempt: () => Result): Result {
+    this.exec('PRAGMA busy_timeout = 0');
+    try {
+      return attempt();
+    } finally {
+      this.exec(`PRAGMA busy_timeout = ${READ_WAIT_MS}`);
+    }
+  }
+
+  #tryToBegin(): boolean {
     this.assertInPlace();
-    const result = this.#between('BEGIN IMMEDIATE', work);
-    this.#onCommit();
+    try {
+      this.#withoutWaiting(() => this.run('BEGIN IMMEDIATE'));
+      return true;
+    } catch (error) {
+      if (driveProblemOf(error) === 'locked') return false;
+      throw error;
+    }
+  }
+
+  #commit<Result>(work: () => Result): Result {
+    const result = this.#finish(work);
+    this.#options.onChange?.();
     return result;
   }
 
-  /** Several reads of one moment. */
-  read<Result>(work: () => Result): Result {
-    return this.#database.inTransaction ? work() : this.#between('BEGIN', work);
-  }
-
-  #between<Result>(begin: string, work: () => Result): Result {
-    this.run(begin);
+  #finish<Result>(work: () => Result): Result {
     try {
       const result = work();
       this.run('COMMIT');
@@ -84,9 +152,16 @@ export class Connection {
     }
   }
 
+  /** Several reads of one moment. */
+  read<Result>(work: () => Result): Result {
+    if (this.#database.inTransaction) return work();
+    this.run('BEGIN');
+    return this.#finish(work);
+  }
+
   /** An open file outlives its name, and commits to a deleted database would go nowhere. */
   assertInPlace(): void {
-    if (statSync(this.path).ino !== this.#inode) throw Object.assign(new Error('replaced'), { code: 'ESTALE' });
+    if (statSync(this.path).ino !== this.#inode) throw new DriveFault('gone');
   }
 
   /** Changes whenever another program commits. */
@@ -94,10 +169,11 @@ export class Connection {
     return this.value<number>('PRAGMA data_version')!;
   }
 
-  /** What SQLite's own check finds wrong, if anything. */
-  integrityProblem(): string | null {
-    const verdict = this.value<string>('PRAGMA quick_check(1)')!;
-    return verdict === 'ok' ? null : verdict;
+  /** Moves the log into the database file. False where another program's reading or writing kept some of it back. */
+  checkpoint(mode: 'PASSIVE' | 'TRUNCATE' = 'PASSIVE'): boolean {
+    type Progress = { busy: number; log: number; checkpointed: number };
+    const [progress] = this.#withoutWaiting(() => this.#database.pragma(`wal_checkpoint(${mode})`) as [Progress]);
+    return progress.log >= 0 && progress.log === progress.checkpointed;
   }
 
   /** Holds this connection at one moment until it closes, while others write on. */
@@ -113,7 +189,7 @@ export class Connection {
   reopen(): void {
     this.#letGo();
     this.#inode = statSync(this.path).ino;
-    this.#handle = openDatabase(this.path);
+    this.#handle = openDatabase(this.path, this.#options);
   }
 
   #letGo(): void {
@@ -127,7 +203,7 @@ export class Connection {
   }
 }
 
-/** A group of statements about one subject. */
+/** A group of statements about one subject. Those that change anything are called inside `Connection.write`. */
 export abstract class Table {
   protected readonly db: Connection;
 
@@ -138,3 +214,8 @@ export abstract class Table {
 
 /** Binds a list of any length as one value. */
 export const LIST = '(SELECT value FROM json_each(?))';
+
+/** A path and all below it, as SQL and its values. "0" is the character after "/". */
+export function atOrBelow(column: string, path: string): [sql: string, ...values: string[]] {
+  return [`(${column} = ? OR (${column} >= ? AND ${column} < ?))`, path, `${path}/`, `${path}0`];
+}

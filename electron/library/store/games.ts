@@ -9,13 +9,11 @@ export class Games extends Table {
   }
 
   save({ id, title, framing }: Game): void {
-    this.db.write(() =>
-      this.db.run('INSERT OR REPLACE INTO games VALUES (?, ?, ?)', id, title, JSON.stringify(framing)),
-    );
+    this.db.run('INSERT OR REPLACE INTO games VALUES (?, ?, ?)', id, title, JSON.stringify(framing));
   }
 
   remove(id: number): void {
-    this.db.write(() => this.db.run('DELETE FROM games WHERE id = ?', id));
+    this.db.run('DELETE FROM games WHERE id = ?', id);
   }
 
   /** Call before deleting assets. Art that a game has framed gets its id back, and so its framing, if it returns. */

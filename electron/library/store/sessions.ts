@@ -14,19 +14,21 @@ export class Sessions extends Table {
     this.db.run('DELETE FROM sessions WHERE id = ?', id);
   }
 
+  removeAll(): void {
+    this.db.run('DELETE FROM sessions');
+  }
+
   pin(session: string, hashes: string[]): number {
-    return this.db.write(() =>
-      this.db.value<number>(
-        'INSERT INTO pins (session, hashes) VALUES (?, ?) RETURNING id',
-        session,
-        JSON.stringify(hashes),
-      )!,
-    );
+    return this.db.value<number>(
+      'INSERT INTO pins (session, hashes) VALUES (?, ?) RETURNING id',
+      session,
+      JSON.stringify(hashes),
+    )!;
   }
 
   /** False if the pin had already gone, and so protected nothing. */
   unpin(pin: number): boolean {
-    return this.db.write(() => this.db.run('DELETE FROM pins WHERE id = ?', pin) > 0);
+    return this.db.run('DELETE FROM pins WHERE id = ?', pin) > 0;
   }
 
   pinned(): Set<string> {

@@ -2,38 +2,36 @@ import type { StorageMode } from '../../../shared/model.ts';
 import { defaultRecipes, type Recipes } from '../../../shared/recipe.ts';
 import { Table } from './connection.ts';
 
+interface Values {
+  storage: StorageMode;
+  /** Tells this library's exports from another's. A copy has the same one. */
+  id: string;
+  recipes: Recipes;
+  /** The encoder versions that its assets were planned for. */
+  planVersion: string;
+  /** Where the library was when the roots' paths were last checked. */
+  folder: string;
+}
+
 export class Settings extends Table {
-  #get<Value>(key: string): Value | null {
-    return JSON.parse(this.db.value<string>('SELECT value FROM settings WHERE key = ?', key) ?? 'null') as Value | null;
+  get<Key extends keyof Values>(key: Key): Values[Key] | null {
+    return JSON.parse(this.db.value<string>('SELECT value FROM settings WHERE key = ?', key) ?? 'null') as
+      Values[Key] | null;
+  }
+
+  set<Key extends keyof Values>(key: Key, value: Values[Key]): void {
+    this.db.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', key, JSON.stringify(value));
   }
 
   storage(): StorageMode {
-    return this.#get<StorageMode>('storage')!;
+    return this.get('storage')!;
   }
 
-  /** Tells this library's exports from another's. */
   libraryId(): string {
-    const set = `INSERT OR IGNORE INTO settings VALUES ('id', json_quote(lower(hex(randomblob(6)))))`;
-    if (!this.#get('id')) this.db.write(() => this.db.run(set));
-    return this.#get<string>('id')!;
+    return this.get('id')!;
   }
 
   recipes(): Recipes {
-    return this.#get<Recipes>('recipes') ?? defaultRecipes;
-  }
-
-  setRecipes(recipes: Recipes): void {
-    this.db.run(`INSERT OR REPLACE INTO settings VALUES ('recipes', ?)`, JSON.stringify(recipes));
-  }
-
-  watchedFolders(): string[] {
-    return this.db.column('SELECT path FROM watched_folders');
-  }
-
-  setWatched(path: string, isWatched: boolean): void {
-    const sql = isWatched
-      ? 'INSERT OR IGNORE INTO watched_folders VALUES (?)'
-      : 'DELETE FROM watched_folders WHERE path = ?';
-    this.db.write(() => this.db.run(sql, path));
+    return this.get('recipes') ?? defaultRecipes;
   }
 }

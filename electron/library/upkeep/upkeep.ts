@@ -1,51 +1,53 @@
 import type { StorageReport } from '../../../shared/model.ts';
 import { sum } from '../../../shared/numbers.ts';
-import type { Parts } from '../parts.ts';
-import { backUp } from './back-up.ts';
-import { verify } from './verify.ts';
+import type { Store } from '../store/store.ts';
+import { backUp, type BackupParts } from './back-up.ts';
+import { verify, type VerifyParts } from './verify.ts';
+
+type UpkeepParts = BackupParts & VerifyParts & { store: Pick<Store, 'assets' | 'builds' | 'catalogue' | 'games'> };
 
 /** Looking after what is stored. The methods that free space return how many bytes. */
 export class Upkeep {
-  readonly #parts: Parts;
+  readonly #parts: UpkeepParts;
 
-  constructor(parts: Parts) {
+  constructor(parts: UpkeepParts) {
     this.#parts = parts;
   }
 
   async report(): Promise<StorageReport> {
     const { store, vault } = this.#parts;
     const { originalBytes, variantBytes, thumbnailBytes } = store.catalogue.tallies();
-    const reclaimableBytes = sum((await vault.orphans()).map(({ size }) => size)) + store.variants.staleBytes();
+    const reclaimableBytes = sum((await vault.orphans()).map(({ size }) => size)) + store.builds.unusedBytes();
     const oldRevisions = store.holdings.oldRevisions();
-    return {
-      mode: store.settings.storage(),
-      originalBytes,
-      variantBytes,
-      thumbnailBytes,
-      reclaimableBytes,
-      oldRevisions,
-    };
+    return { mode: store.mode, originalBytes, variantBytes, thumbnailBytes, reclaimableBytes, oldRevisions };
+  }
+
+  /** `giveUp` deletes the rows that keep some originals. */
+  async #sweepAfter(giveUp?: () => void): Promise<number> {
+    const { store, vault } = this.#parts;
+    await store.db.write(() => {
+      giveUp?.();
+      if (giveUp) store.holdings.deleteOriginalsOfNoRevision();
+      store.builds.deleteUnused();
+    });
+    return vault.sweep();
   }
 
   cleanUp(): Promise<number> {
-    const { store, vault } = this.#parts;
-    store.variants.deleteStale();
-    return vault.sweep();
+    return this.#sweepAfter();
   }
 
   /** Of these, deletes for good those that are in the trash. */
   emptyTrash(ids = this.#parts.store.catalogue.ids({ shelf: 'trash' })): Promise<number> {
-    const { db, games, holdings } = this.#parts.store;
-    db.write(() => {
+    const { games, assets } = this.#parts.store;
+    return this.#sweepAfter(() => {
       games.reserveArtIds(ids);
-      holdings.deleteTrashed(ids);
+      assets.deleteTrashed(ids);
     });
-    return this.cleanUp();
   }
 
   pruneRevisions(): Promise<number> {
-    this.#parts.store.holdings.deleteOldRevisions();
-    return this.cleanUp();
+    return this.#sweepAfter(() => this.#parts.store.holdings.deleteOldRevisions());
   }
 
   verify(repair: boolean): ReturnType<typeof verify> {

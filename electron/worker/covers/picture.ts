@@ -1,11 +1,11 @@
 import { CENTRE } from '../../../shared/covers/geometry.ts';
 import type { Point } from '../../../shared/covers/model.ts';
-import { fittedWithin } from '../../../shared/planner.ts';
+import { fittedWithin } from '../../../shared/plan/variants.ts';
 import type { Source } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { openSource, readAs } from '../open-source.ts';
+import { frameOf, pipelineOf, rasterOf, to8Bits, withoutIdleAlpha } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
-import { frameOf, pipelineOf, rasterOf, to8Bits, withoutIdleAlpha } from '../render/pixels.ts';
 
 export const asPicture = (raster: Raster): Raster => withoutIdleAlpha(to8Bits(frameOf(raster, 0)));
 

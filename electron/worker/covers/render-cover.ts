@@ -1,9 +1,9 @@
 import type { Sharp } from 'sharp';
 import type { Layout } from '../../../shared/covers/geometry.ts';
 import type { Slot } from '../../../shared/covers/slots.ts';
+import { pipelineOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
-import { pipelineOf } from '../render/pixels.ts';
-import { resizerFor } from '../render/resize.ts';
+import { resizerFor } from '../resize/resize.ts';
 
 async function logoAlone({ size, logo }: Layout, rasters: Map<number, Raster>): Promise<Sharp> {
   const { art, box } = logo!;

@@ -1,5 +1,5 @@
 import { AssetError } from '../../../shared/errors.ts';
-import { extensionOf, unreadFormatOf } from '../../../shared/formats.ts';
+import { unreadFormatOf } from '../../../shared/formats.ts';
 import { incomplete, unsupported } from './faults.ts';
 
 const signatures = {
@@ -61,10 +61,9 @@ function refuseIfUnread(extension: string): void {
 }
 
 /** Tells the format by content, or throws what the file is instead. */
-export function identify(bytes: Buffer, name: string): Format {
+export function identify(bytes: Buffer, extension: string): Format {
   if (bytes.length === 0) throw new AssetError('empty', 'The file is empty. Save or copy it again.');
   const head = bytes.toString('latin1', 0, HEAD_BYTES);
-  const extension = extensionOf(name);
   const signed = signedFormat(bytes, head);
   // A camera raw file is a TIFF whose first page is only a thumbnail.
   if (signed === 'tiff') refuseIfUnread(extension);

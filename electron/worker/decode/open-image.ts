@@ -35,9 +35,9 @@ async function namingFaults<T>(work: () => Promise<T>): Promise<T> {
 }
 
 /** Reads the header only. Every failure, here and in the reads, is an `AssetError`. */
-export async function openImage(bytes: Buffer, name: string): Promise<OpenedImage> {
+export async function openImage(bytes: Buffer, extension: string): Promise<OpenedImage> {
   if (bytes.length > MAX_FILE_BYTES) throw tooLarge(`The file is over the limit of ${MAX_FILE_BYTES / 2 ** 30} GiB`);
-  const image = await namingFaults(() => open(bytes, identify(bytes, name)));
+  const image = await namingFaults(() => open(bytes, identify(bytes, extension)));
   const { read, readSrgb } = image;
   return {
     ...image,

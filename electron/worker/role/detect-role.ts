@@ -1,7 +1,6 @@
-import { extensionOf } from '../../../shared/formats.ts';
+import type { NameHint } from '../../../shared/plan/name-hint.ts';
 import type { Role } from '../../../shared/roles.ts';
 import type { Raster } from '../raster.ts';
-import { nameHint, type NameHint } from './name-hint.ts';
 import { couldBeNormalMap, isTangentNormalMap, isTwoChannelNormalMap, vectorsOf, type Vectors } from './normals.ts';
 import { isPixelArt } from './pixel-art.ts';
 import { sampleOf } from './sample.ts';
@@ -25,13 +24,12 @@ function isTiny({ width, height }: Raster): boolean {
   return Math.min(width, height) <= 32 && Math.max(width, height) <= 256;
 }
 
-function contentOf(name: string, raster: Raster, hint: NameHint | undefined): Content {
+function contentOf(format: string, raster: Raster, hint: NameHint | null): Content {
   const sample = sampleOf(raster);
   const tones = tonesOf(sample);
   const deep = raster.data.BYTES_PER_ELEMENT === 2;
-  const extension = extensionOf(name);
   // Light has a few very bright spots, so once it is fitted to 16 bits most of it is dark.
-  const light = extension === 'hdr' || (extension === 'exr' && tones.green.mean < 32);
+  const light = format === 'hdr' || (format === 'exr' && tones.green.mean < 32);
   const lenient = hint?.role === 'pixel' || isTiny(raster);
   return {
     tones,
@@ -66,10 +64,9 @@ function byContent({ tones, vectors, pixelArt, fineGrey }: Content, namedColour:
   return { role: 'color', reason: 'It looks like an ordinary picture.' };
 }
 
-/** `name` is a relative path, and `raster` holds the numbers as stored. */
-export function detectRole(name: string, raster: Raster): DetectedRole {
-  const hint = nameHint(name);
-  const content = contentOf(name, raster, hint);
+/** `raster` holds the numbers as stored. */
+export function detectRole(hint: NameHint | null, format: string, raster: Raster): DetectedRole {
+  const content = contentOf(format, raster, hint);
   const detected = byContent(content, hint?.role === 'color');
   if (!hint || hint.role === 'pixel') return detected;
   const named = `Its name has "${hint.word}"`;

@@ -7,8 +7,8 @@ import type { Allowance } from '../allowance.ts';
 import { contactSheet } from '../covers/contact-sheet.ts';
 import { guessFocus, readPicture } from '../covers/picture.ts';
 import { renderCover } from '../covers/render-cover.ts';
+import { hasAlphaChannel } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
-import { hasAlphaChannel } from '../render/pixels.ts';
 
 type Cover = TaskOutput<'covers'>['covers'][number];
 

@@ -1,10 +1,10 @@
 import type { TaskInput, TaskOutput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { openSource, readAs } from '../open-source.ts';
-import { browserPicture } from '../render/browser-picture.ts';
-import { compare } from '../render/compare.ts';
-import { frameOf, withoutIdleAlpha } from '../render/pixels.ts';
-import { resizerFor } from '../render/resize.ts';
+import { frameOf, withoutIdleAlpha } from '../pixels.ts';
+import { browserPicture } from '../preview/browser-picture.ts';
+import { compare } from '../preview/compare.ts';
+import { resizerFor } from '../resize/resize.ts';
 
 /** What compression did: the variant against the original, shrunk to its size as the pipeline shrinks it. */
 export async function difference(

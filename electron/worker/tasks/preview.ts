@@ -2,9 +2,9 @@ import { channels, type Channel } from '../../../shared/model.ts';
 import type { Picture, TaskInput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { openSource, readAs } from '../open-source.ts';
+import { channelsOf, frameOf, hasAlphaChannel } from '../pixels.ts';
+import { browserPicture } from '../preview/browser-picture.ts';
 import type { Raster } from '../raster.ts';
-import { browserPicture } from '../render/browser-picture.ts';
-import { channelsOf, frameOf, hasAlphaChannel } from '../render/pixels.ts';
 
 function isolate(raster: Raster, channel: Channel): Raster {
   if (channel !== 'a') return channelsOf(raster, raster.channels < 3 ? 0 : channels.indexOf(channel), 1);

@@ -1,6 +1,6 @@
 import type { Sharp } from 'sharp';
 import type { TaskOutput } from '../../../shared/tasks.ts';
-import { pipelineOf } from '../render/pixels.ts';
+import { pipelineOf } from '../pixels.ts';
 import { brickMaterial } from '../samples/bricks.ts';
 import { flame, keyArt, logo, pixelPotions } from '../samples/drawings.ts';
 import { sharp } from '../sharp.ts';

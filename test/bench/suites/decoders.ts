@@ -27,7 +27,7 @@ async function filesOf(side) {
 export async function decoders({ runs }) {
   const [small, large] = [await filesOf(64), await filesOf(2048)];
   for (const name of Object.keys(small)) {
-    const decode = (files) => () => timed(async () => (await openImage(files[name], `file.${name}`)).read());
+    const decode = (files) => () => timed(async () => (await openImage(files[name], name)).read());
     // Apart, or the small one would pay for collecting the large one's garbage.
     const times = {
       ...(await race(runs * 7, { small: decode(small) })),

@@ -28,31 +28,52 @@ function assertStored(db, folder, table) {
   }
 }
 
-function assertComplete(db, { id, name, sha256, facts, thumbnail }) {
+function assertComplete(db, { id, name, sha256, facts, thumbnail }, isDefaultRecipe) {
   const { width } = JSON.parse(facts);
   const widths = db
     .prepare(
-      `SELECT width FROM asset_variants JOIN variants ON id = variant
-       WHERE asset = ? AND original = ? AND kind = 'variant' ORDER BY width DESC`,
+      `SELECT description ->> 'width' FROM results JOIN artifacts USING (build) JOIN build_inputs i USING (build)
+       WHERE asset = ? AND i.sha256 = ? AND kind = 'variant' ORDER BY 1 DESC`,
     )
     .pluck()
     .all(id, sha256);
-  assert.deepEqual(widths, [width, ...[1200, 800].filter((step) => step < width)], `${name} is done without a variant`);
+  assert.ok(widths.length > 0, `${name} is done without a variant`);
+  if (isDefaultRecipe)
+    assert.deepEqual(
+      widths,
+      [width, ...[1200, 800].filter((step) => step < width)],
+      `${name} is done without a variant`,
+    );
   assert.ok(thumbnail, `${name} is done without a thumbnail`);
 }
 
-/** Checks the rule, for the default recipe, against the files alone: it shares no code with the library. */
-export function audit(folder) {
-  if (!existsSync(databaseIn(folder))) return { assets: [], revisions: [], attempts: [] };
+/** Checks the rule against the files alone: it shares no code with the library. */
+export function audit(folder, { isDefaultRecipe = true } = {}) {
+  if (!existsSync(databaseIn(folder))) return { assets: [], revisions: [], attempts: [], builds: [] };
   return inDatabase(folder, (db) => {
     const rows = (sql) => db.prepare(sql).all();
     assert.equal(db.pragma('integrity_check', { simple: true }), 'ok');
     assert.deepEqual(db.pragma('foreign_key_check'), []);
-    for (const table of ['originals', 'variants']) assertStored(db, folder, table);
-    const assets = rows('SELECT * FROM assets ORDER BY id');
-    for (const asset of assets) if (asset.status === 'done') assertComplete(db, asset);
+    for (const table of ['originals', 'artifacts']) assertStored(db, folder, table);
+    const assets = rows(
+      `SELECT a.*, roots.path || '/' || a.path AS source_path FROM assets a JOIN roots ON roots.id = root ORDER BY a.id`,
+    );
+    const stranded = `SELECT name FROM assets a WHERE shelf = 'pending' AND planned
+      AND NOT EXISTS (SELECT 1 FROM wants JOIN builds b ON b.id = build WHERE asset = a.id AND b.status = 'pending')`;
+    assert.deepEqual(rows(stranded), [], 'an asset is pending with nothing left to build');
+    assert.deepEqual(
+      rows(`SELECT key FROM builds WHERE status <> 'done' AND id NOT IN (SELECT build FROM wants)`),
+      [],
+      'nothing wants an unfinished build',
+    );
+    for (const asset of assets) if (asset.status === 'done') assertComplete(db, asset, isDefaultRecipe);
     for (const { name, total } of rows(`SELECT * FROM tallies WHERE name IN ('pending', 'done', 'error', 'trash')`))
       assert.equal(total, assets.filter(({ shelf }) => shelf === name).length, `the ${name} count is wrong`);
-    return { assets, revisions: rows('SELECT * FROM revisions'), attempts: rows('SELECT * FROM attempts') };
+    return {
+      assets,
+      revisions: rows('SELECT * FROM revisions'),
+      attempts: rows('SELECT * FROM attempts'),
+      builds: rows('SELECT * FROM builds'),
+    };
   });
 }

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
+import { contentsOf } from '../contents.ts';
 import { picture, save } from '../images.ts';
 import { builtCli } from '../paths.ts';
-import { audit, sha256Of } from './audit.ts';
+import { audit, inDatabase, sha256Of } from './audit.ts';
 import { isRunning, jsonLinesIn, signal, until } from './processes.ts';
 
 const preload = new URL('write-boundaries.ts', import.meta.url).href;
@@ -29,8 +30,8 @@ export class Trial {
   }
 
   /** New bytes each time, so saving a name again is a revision. */
-  async save(name, { isLarge = false } = {}) {
-    const png = await picture(1300, 12, this.#saved.size);
+  async save(name, { isLarge = false, width = 1300 } = {}) {
+    const png = await picture(width, 12, this.#saved.size);
     const bytes = Buffer.concat([png, Buffer.alloc(isLarge ? LARGE_PADDING : 0)]);
     const path = save(join(this.#root, 'art', name), bytes);
     this.#latest.set(path, `${path} ${sha256Of(bytes)}`);
@@ -38,15 +39,49 @@ export class Trial {
   }
 
   /** Runs `artkiln import` under a fault, then audits. `victim` is killed from outside after `afterMs`. */
-  async launch({ victim, afterMs, workers = 2, ...faults } = {}) {
-    const options = ['--library', this.#library, '--storage', this.#storage, '--workers', workers];
+  async launch(faults = {}) {
+    const run = await this.#run(['import', join(this.#root, 'art'), '--storage', this.#storage], faults);
+    const state = this.#check({ hasReported: run.stdout !== '' || !run.wasKilled });
+    const leftovers = run.wasKilled ? [] : readdirSync(this.#library).filter((name) => name.endsWith('sessions'));
+    assert.deepEqual(leftovers, [], 'temporary files were left behind');
+    return { ...state, ...run };
+  }
+
+  /** Runs `artkiln export` under a fault. Every file that it leaves is whole, and once it ends they are a clean export's. */
+  async export(faults = {}) {
+    const out = join(this.#root, 'out');
+    const run = await this.#run(['export', out, '--originals'], faults);
+    const known = new Set(
+      inDatabase(this.#library, (db) =>
+        db.prepare('SELECT sha256 FROM originals UNION SELECT sha256 FROM artifacts').pluck().all(),
+      ),
+    );
+    for (const [name, sha256] of Object.entries(existsSync(out) ? contentsOf(out) : {})) {
+      if (name === 'manifest.json') JSON.parse(readFileSync(join(out, name), 'utf8'));
+      else if (sha256 !== 'folder' && !name.includes('.artkiln-')) assert.ok(known.has(sha256), `${name} is not whole`);
+    }
+    if (run.wasKilled) return run;
+    const clean = mkdtempSync(join(this.#root, 'clean-'));
+    await this.#run(['export', clean, '--originals'], {});
+    assert.deepEqual(contentsOf(out), contentsOf(clean), 'the export differs from a clean one');
+    return run;
+  }
+
+  /** Leaves whatever a kill cut short to `artkiln run`, which is told of no file. */
+  async resume() {
+    await this.#run(['run'], {});
+    return audit(this.#library);
+  }
+
+  async #run(words, { victim, afterMs, workers = 2, ...faults }) {
+    const options = ['--library', this.#library, '--workers', workers];
     const log = join(this.#root, 'events');
     writeFileSync(log, '');
-    const child = spawn(
-      process.execPath,
-      ['--import', preload, builtCli, 'import', join(this.#root, 'art'), ...options],
-      { detached: true, env: { ...process.env, FAULTS: JSON.stringify({ ...faults, log }) }, timeout: 90_000 },
-    );
+    const child = spawn(process.execPath, ['--import', preload, builtCli, ...words, ...options], {
+      detached: true,
+      env: { ...process.env, FAULTS: JSON.stringify({ ...faults, log }) },
+      timeout: 90_000,
+    });
     const startedAt = performance.now();
     let [stdout, stderr, hasHitWorker] = ['', '', false];
     child.stdout.on('data', (text) => (stdout += text));
@@ -66,9 +101,7 @@ export class Trial {
 
     const wasKilled = ending === 'SIGKILL';
     if (!wasKilled) assert.equal(status, 0, `the command failed: ${stderr}`);
-    const state = this.#check({ hasReported: stdout !== '' || !wasKilled });
-    if (!wasKilled) assert.ok(!existsSync(join(this.#library, 'sessions')), 'temporary files were left behind');
-    return { ...state, ms, events: events(), hasLanded: wasKilled || hasHitWorker, wasKilled };
+    return { stdout, ms, events: events(), hasLanded: wasKilled || hasHitWorker, wasKilled };
   }
 
   #check({ hasReported }) {
@@ -104,6 +137,18 @@ export async function killAtEachBoundary(storage, faults = {}) {
   }
 }
 
+/** Kills an export that has files to replace, add and remove at each write boundary in turn, then lets one finish. */
+export async function killExportAtEachBoundary() {
+  using trial = new Trial('fs');
+  for (let dieAt = 1; ; dieAt++) {
+    await trial.save('a.png', { width: dieAt % 2 ? 100 : 120 });
+    await trial.launch({ workers: 1 });
+    const { wasKilled } = await trial.export(dieAt > 1 ? { dieAt: dieAt - 1 } : {});
+    if (!wasKilled && dieAt > 1) return dieAt - 2;
+    await trial.export();
+  }
+}
+
 /** A kill some of the way through a launch like the last undisturbed one. */
 function faultWithin({ ms, events }, kind, fraction) {
   if (kind === 'boundary') return { dieAt: Math.ceil(events.filter(({ write }) => write).length * fraction) };
@@ -120,7 +165,7 @@ export async function killAtRandom({ kills, seed, onProgress = () => {} }) {
   });
   const plans = await fc.sample(plan, { seed, numRuns: kills * 20, unbiased: true });
   const landed = { program: 0, parent: 0, workers: 0, boundary: 0 };
-  const totals = { kills: 0, libraries: 0, launches: 0, originals: 0, attemptsCutShort: 0 };
+  const totals = { kills: 0, libraries: 0, launches: 0, originals: 0, attemptsCutShort: 0, exportKills: 0 };
   let usual;
   while (totals.kills < kills) {
     using trial = new Trial(totals.libraries++ % 2 ? 'db' : 'fs');
@@ -130,6 +175,8 @@ export async function killAtRandom({ kills, seed, onProgress = () => {} }) {
       await trial.save('revised.png', { isLarge });
       for (const name of ['a', 'b', 'c']) await trial.save(`${name}${totals.launches}.png`);
       const run = await trial.launch(usual && faultWithin(usual, kind, percent / 100));
+      if (totals.launches % 5 === 0 && run.assets.length > 0)
+        totals.exportKills += (await trial.export({ dieAt: percent % 30 })).wasKilled;
       if (!run.hasLanded) usual = run;
       else {
         landed[kind]++;
@@ -137,6 +184,7 @@ export async function killAtRandom({ kills, seed, onProgress = () => {} }) {
       }
     }
     const { revisions, attempts } = await trial.launch();
+    await trial.export();
     totals.launches++;
     totals.originals += revisions.length;
     totals.attemptsCutShort += attempts.filter(({ outcome }) => outcome !== 'done').length;

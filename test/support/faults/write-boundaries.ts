@@ -25,7 +25,10 @@ function wrap(owner, name, wrapper) {
 }
 
 wrap(fs.promises, 'writeFile', async (real, path, data, options) => {
-  const whole = data instanceof Uint8Array ? data : Buffer.concat(await Array.fromAsync(data));
+  const whole =
+    typeof data === 'string' || data instanceof Uint8Array
+      ? Buffer.from(data)
+      : Buffer.concat(await Array.fromAsync(data));
   fs.writeFileSync(path, whole.subarray(0, whole.length >> 1));
   boundary('half a file', path);
   await real(path, whole, options);
@@ -65,6 +68,11 @@ wrap(fs.promises, 'rename', async (real, from, to) => {
   await real(from, to);
   report({ moved: from, to });
   boundary('rename', to);
+});
+
+wrap(fs.promises, 'rm', async (real, path, options) => {
+  await real(path, options);
+  if (!options) boundary('removal', path);
 });
 
 const statements = Object.getPrototypeOf(new Database(':memory:').prepare('SELECT 1'));

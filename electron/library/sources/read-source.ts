@@ -1,0 +1,85 @@
+import { createHash, hash } from 'node:crypto';
+import { createReadStream, readFile, type Stats } from 'node:fs';
+import { rm, stat, writeFile } from 'node:fs/promises';
+import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
+import type { Content } from '../../../shared/tasks.ts';
+import { CHUNK_BYTES } from '../blobs/blob-store.ts';
+import { discardFiles } from '../blobs/vault.ts';
+import { explainFileFault } from '../disk/faults.ts';
+
+/** A fault of the user's file, as opposed to one of the library. */
+export class SourceError extends Error {}
+
+const LARGEST_IN_MEMORY = 256 * 1024;
+/** A file written to this recently may not be finished. */
+const QUIET_MS = 250;
+const TRIES = 12;
+
+/** Changes whenever the bytes may have. The change time catches tools that restore the modification time. */
+export function signatureOf({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size}:${mtimeMs}:${ctimeMs}`;
+}
+
+export function assertReadable(stats: Stats): void {
+  if (!stats.isFile()) throw new SourceError('Not a file.');
+  if (stats.size > MAX_FILE_BYTES) throw new SourceError('The file is larger than the limit of 2 GiB.');
+}
+
+function asSourceError(error: unknown): never {
+  throw new SourceError(explainFileFault(error));
+}
+
+async function copy(source: string, path: string, signal?: AbortSignal): Promise<Content> {
+  const digest = createHash('sha256');
+  let size = 0;
+  async function* chunks(): AsyncIterable<Buffer> {
+    try {
+      for await (const chunk of createReadStream(source, { highWaterMark: CHUNK_BYTES, end: MAX_FILE_BYTES, signal })) {
+        digest.update(chunk as Buffer);
+        size += (chunk as Buffer).length;
+        yield chunk as Buffer;
+      }
+    } catch (error) {
+      asSourceError(error);
+    }
+  }
+  try {
+    await writeFile(path, chunks());
+  } catch (error) {
+    await rm(path, { force: true });
+    throw error;
+  }
+  return { sha256: digest.digest('hex'), size, path };
+}
+
+async function load(source: string): Promise<Content> {
+  // The callback form costs half as much as the one in fs/promises, which tells on thousands of icons.
+  const bytes = await promisify(readFile)(source).catch(asSourceError);
+  return { sha256: hash('sha256', bytes), size: bytes.length, bytes };
+}
+
+/** Copies and hashes a file, and accepts the copy only if the file stood still from before the read until after it. */
+export async function readSource(
+  { path, stats }: { path: string; stats?: Stats },
+  scratchFile: () => Promise<string>,
+  signal?: AbortSignal,
+): Promise<{ content: Content; signature: string }> {
+  let before = stats ?? (await stat(path).catch(asSourceError));
+
+  for (let tries = 0; tries < TRIES; tries++) {
+    if (signal?.aborted) throw new SourceError('The import was cancelled.');
+    assertReadable(before);
+    const age = Date.now() - before.mtimeMs;
+    // A file that has moved once gets a full pause, whatever its clock says.
+    if (tries > 0 || Math.abs(age) < QUIET_MS) await setTimeout(tries > 0 ? QUIET_MS : QUIET_MS - age);
+    const content = await (before.size <= LARGEST_IN_MEMORY ? load(path) : copy(path, await scratchFile(), signal));
+    const after = await stat(path).catch(() => null);
+    if (after && signatureOf(after) === signatureOf(before) && content.size === after.size)
+      return { content, signature: signatureOf(after) };
+    await discardFiles([content]);
+    before = after ?? (await stat(path).catch(asSourceError));
+  }
+  throw new SourceError('The file is still being written. Import it again once it is saved.');
+}

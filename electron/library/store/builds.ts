@@ -1,0 +1,133 @@
+import { hash } from 'node:crypto';
+import type { ErrorCode } from '../../../shared/errors.ts';
+import type { Status, VariantTraits } from '../../../shared/model.ts';
+import { canonical, keyText, type BuildSpec } from '../../../shared/plan/specs.ts';
+import { LIST, Table } from './connection.ts';
+
+export interface Build {
+  id: number;
+  status: Status;
+  /** JSON, for a build that learns something. */
+  result: string | null;
+  code: ErrorCode | null;
+  message: string;
+  strikes: number;
+  isClaimed: number;
+}
+
+export interface Artifact {
+  sha256: string;
+  size: number;
+  description: VariantTraits;
+}
+
+const COLUMNS =
+  'id, status, result, error_code AS code, error_message AS message, strikes, claimed_by IS NOT NULL AS isClaimed';
+// An analysis takes no room, and spares a decode if its original is wanted again.
+const UNUSED = `kind <> 'analysis' AND status = 'done'
+  AND NOT EXISTS (SELECT 1 FROM wants WHERE build = builds.id) AND NOT EXISTS (SELECT 1 FROM results WHERE build = builds.id)`;
+
+const keyOf = (spec: BuildSpec, inputs: string[]): string => hash('sha256', keyText(spec, inputs));
+
+/** Builds by their keys, and the artifacts of those that are done. */
+export class Builds extends Table {
+  #withKey(key: string): Build | undefined {
+    return this.db.get(`SELECT ${COLUMNS} FROM builds WHERE key = ?`, key);
+  }
+
+  find(spec: BuildSpec, inputs: string[]): Build | undefined {
+    return this.#withKey(keyOf(spec, inputs));
+  }
+
+  /** A new one is pending, and stands in line from `dueAt`. */
+  findOrAdd(spec: BuildSpec, inputs: string[], dueAt = 0): Build {
+    const key = keyOf(spec, inputs);
+    const found = this.#withKey(key);
+    if (found) return found;
+    const added = this.db.get<Build>(
+      `INSERT INTO builds (key, kind, spec, status, due_at) VALUES (?, ?, ?, 'pending', ?) RETURNING ${COLUMNS}`,
+      key,
+      spec.kind,
+      canonical(spec),
+      dueAt,
+    )!;
+    inputs.forEach((sha256, position) =>
+      this.db.run('INSERT INTO build_inputs VALUES (?, ?, ?)', added.id, position, sha256),
+    );
+    return added;
+  }
+
+  /** A key always gives the same bytes, so a result is good whoever made it, and whether or not it is still wanted. */
+  finish(
+    spec: BuildSpec,
+    inputs: string[],
+    { result, artifacts = [] }: { result?: unknown; artifacts?: Artifact[] },
+  ): number {
+    const { id, status } = this.findOrAdd(spec, inputs);
+    if (status === 'done') return id;
+    this.db.run(
+      `UPDATE builds SET status = 'done', result = ?, claimed_by = NULL, error_code = NULL, error_message = NULL WHERE id = ?`,
+      result === undefined ? null : JSON.stringify(result),
+      id,
+    );
+    for (const [position, { sha256, size, description }] of artifacts.entries())
+      this.db.run(
+        'INSERT INTO artifacts VALUES (?, ?, ?, ?, ?, ?)',
+        id,
+        position,
+        spec.kind,
+        sha256,
+        size,
+        JSON.stringify(description),
+      );
+    return id;
+  }
+
+  /** The canonical specs of what today's encoders have made of an input. */
+  doneFor(input: string): string[] {
+    return this.db
+      .all<{ key: string; spec: string }>(
+        `SELECT key, spec FROM build_inputs JOIN builds ON id = build WHERE sha256 = ? AND status = 'done' AND kind <> 'analysis'`,
+        input,
+      )
+      .flatMap(({ key, spec }) => (key === keyOf(JSON.parse(spec) as BuildSpec, [input]) ? spec : []));
+  }
+
+  /** Gives the failed builds of these assets a fresh set of tries. Returns those builds. */
+  retryFor(assets: number[]): number[] {
+    return this.db.column(
+      `UPDATE builds SET status = 'pending', error_code = NULL, error_message = NULL, strikes = 0, retry_at = 0, due_at = ?
+       WHERE status = 'error' AND id IN (SELECT build FROM wants WHERE asset IN ${LIST}) RETURNING id`,
+      Date.now(),
+      JSON.stringify(assets),
+    );
+  }
+
+  artifactWithHash(sha256: string): VariantTraits | undefined {
+    const description = this.db.value<string>('SELECT description FROM artifacts WHERE sha256 = ?', sha256);
+    return description ? (JSON.parse(description) as VariantTraits) : undefined;
+  }
+
+  /** Forgets the builds that gave these bytes. Returns the assets that wanted or used one. */
+  discard(sha256: string): number[] {
+    const builds = JSON.stringify(this.db.column('SELECT build FROM artifacts WHERE sha256 = ?', sha256));
+    const users = this.db.column<number>(
+      `SELECT asset FROM wants WHERE build IN ${LIST} UNION SELECT asset FROM results WHERE build IN ${LIST}`,
+      builds,
+      builds,
+    );
+    this.db.run(`DELETE FROM builds WHERE id IN ${LIST}`, builds);
+    return users;
+  }
+
+  unusedBytes(): number {
+    return this.db.value<number>(
+      `SELECT total(bytes) FROM (SELECT bytes FROM artifacts GROUP BY sha256
+         HAVING min(build IN (SELECT id FROM builds WHERE ${UNUSED})) AND sha256 NOT IN (SELECT sha256 FROM originals))`,
+    )!;
+  }
+
+  deleteUnused(): void {
+    this.db.run(`DELETE FROM builds WHERE ${UNUSED}`);
+  }
+}

@@ -1,0 +1,57 @@
+import type { Size } from '../model.ts';
+import type { OutputFormat, Recipe } from '../recipe.ts';
+import type { Role } from '../roles.ts';
+import { nameHint, type NameHint } from './name-hint.ts';
+
+/** Reads an original. It holds what the file's name says, not the name, so that most renames change nothing. */
+export interface AnalysisSpec {
+  kind: 'analysis';
+  extension: string;
+  /** Set by the user. */
+  role: Role | null;
+  hint: NameHint | null;
+}
+
+export interface VariantSpec extends Size {
+  kind: 'variant' | 'thumbnail';
+  role: Role;
+  format: OutputFormat;
+  depth: 8 | 16;
+  quality: Recipe['quality'];
+  effort: Recipe['effort'];
+}
+
+/** With its inputs, all that shapes a build's result. */
+export type BuildSpec = AnalysisSpec | VariantSpec;
+
+/** The exact version in package.json: another may give other bytes. */
+export const SHARP_VERSION = '0.35.6';
+
+/** Raise one whenever the same spec and inputs would give a different result. What is stale is then rebuilt. */
+const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 1, variant: 1, thumbnail: 1 };
+
+/** A library that was planned under any other is planned again. */
+export const PLAN_VERSION = [SHARP_VERSION, ...Object.values(encoderVersions)].join('/');
+
+export function analysisSpec(name: string, extension: string, role: Role | null): AnalysisSpec {
+  return { kind: 'analysis', extension, role, hint: role ? null : (nameHint(name) ?? null) };
+}
+
+/** The same text for equal specs, whatever the order of their fields. */
+export function canonical(spec: BuildSpec): string {
+  return JSON.stringify(spec, (_key, value: unknown) =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
+
+/** A build's key is the SHA-256 of this. */
+export function keyText(spec: BuildSpec, inputs: string[]): string {
+  return [spec.kind, encoderVersions[spec.kind], SHARP_VERSION, canonical(spec), ...inputs].join('\n');
+}
+
+/** Too slow to start on a guess, or to make a cheaper build wait for. */
+export function isSlow(spec: BuildSpec): boolean {
+  return spec.kind !== 'analysis' && (spec.format === 'avif' || spec.effort === 'thorough');
+}

@@ -1,0 +1,56 @@
+import { dirname } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { storageModes } from '../../shared/model.ts';
+import { killAtEachBoundary, killAtRandom, killExportAtEachBoundary, Trial } from '../support/faults/kill-harness.ts';
+import { isWindows } from '../support/faults/processes.ts';
+
+describe.skipIf(isWindows).concurrent('SIGKILL', { timeout: 300_000 }, () => {
+  test.for(storageModes)('at each write boundary of import and commit loses nothing (%s)', async (storage) => {
+    const expected = [
+      'draft database',
+      'half a file',
+      'before commit',
+      'commit',
+      ...(storage === 'fs' ? ['rename'] : []),
+    ];
+    expect(await killAtEachBoundary(storage)).toEqual(expect.arrayContaining(expected));
+  });
+
+  test('at each write boundary of an export leaves whole files, and the next export is as a clean one', async () => {
+    expect(await killExportAtEachBoundary()).toBeGreaterThan(12);
+  });
+
+  test('in the middle of a drop leaves the rest to the next run', async () => {
+    using trial = new Trial('fs');
+    for (let n = 0; n < 12; n++) await trial.save(`${n}.png`, { width: 20 });
+    const { assets } = await trial.launch({ dieAt: 30 });
+    expect(assets.length).toBeLessThan(12);
+    expect((await trial.resume()).assets.map(({ status }) => status)).toEqual(Array(12).fill('done'));
+  });
+
+  test('at random moments, of the program, the parent or the workers, loses nothing', async () => {
+    expect(await killAtRandom({ kills: 12, seed: 4 })).toMatchObject({ kills: 12, libraries: 2 });
+  });
+
+  test.for([
+    ['originals', 1],
+    ['artifacts', 2],
+  ])('is caught when rows of %s are committed before their bytes', async ([table, lateFrom]) => {
+    await expect(killAtEachBoundary('fs', { lateFrom })).rejects.toThrow(`one of the ${table} is missing`);
+  });
+
+  // A kill cannot show this, since the system still writes out what a dead program left in its cache.
+  test('every blob is flushed, renamed, and its folder flushed, before the next commit', async () => {
+    using trial = new Trial('fs');
+    await trial.save('large.png', { isLarge: true });
+    const { events } = await trial.launch();
+    const moves = events.filter(({ moved }) => moved);
+    expect(moves).toHaveLength(5);
+    for (const move of moves) {
+      const at = events.indexOf(move);
+      const commit = events.findIndex(({ write }, index) => index > at && write === 'commit');
+      expect(events.slice(0, at)).toContainEqual({ synced: move.moved });
+      expect(events.slice(at, commit)).toContainEqual({ synced: dirname(move.to) });
+    }
+  });
+});

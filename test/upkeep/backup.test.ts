@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { storageModes } from '../../shared/model.ts';
+import { audit } from '../support/faults/audit.ts';
+import { rig } from '../support/faults/rig.ts';
+import { damage, saveHeavy, smallDisk } from '../support/faults/storage.ts';
+import { savePictures } from '../support/images.ts';
+import { cli, importAll, temporaryFolder } from '../support/library.ts';
+
+describe.for(storageModes)('in %s mode', (storage) => {
+  test('a backup taken during work opens as a library, and finishes that work', async () => {
+    const { library, open, workers, art, draw } = await rig({ storage, rules: { 'held.png': 'hold' } });
+    await importAll(library, [await saveHeavy(join(art, 'heavy.png'), 3)]);
+    await library.importer.run([await draw('held.png')]);
+    await workers.started('held.png');
+    const importing = library.importer.run(await savePictures(art, 40));
+    const { folder, damaged } = await library.upkeep.backUp(temporaryFolder());
+    await importing;
+    expect(damaged).toBe(0);
+    expect(audit(folder).assets.slice(0, 2)).toMatchObject([{ status: 'done' }, { status: 'pending' }]);
+    workers.obey({});
+    const copy = await open({ folder });
+    await copy.workThrough();
+    expect(copy.counts()).toMatchObject({ done: audit(folder).assets.length, error: 0 });
+  });
+
+  test('a backup is whole although the trash is emptied while it runs', async () => {
+    const { library, art } = await rig({ storage });
+    const assets = await importAll(library, await savePictures(art, 80, 8));
+    await library.edits.setTrashed(
+      assets.map(({ id }) => id),
+      true,
+    );
+    const target = temporaryFolder();
+    const backingUp = library.upkeep.backUp(target);
+    while (!statSync(join(target, 'artkiln.new'), { throwIfNoEntry: false })?.size) await setImmediate();
+    await library.upkeep.emptyTrash();
+    expect(await backingUp).toMatchObject({ damaged: 0 });
+    expect(audit(target).assets).toHaveLength(80);
+  });
+
+  test('a backup of a damaged library says so', async () => {
+    const { library, draw, folder } = await rig({ storage });
+    await library.importer.run([await draw('a.png')]);
+    damage(folder, library.catalogue.detail(1).sha256, 'altered');
+    const result = await cli('backup', temporaryFolder(), '--library', folder);
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('1 damaged file') });
+  });
+
+  test('a backup that runs out of room says so, and leaves its folder empty', async (context) => {
+    const target = smallDisk(context).folder;
+    const { library, art } = await rig({ storage });
+    await library.importer.run([await saveHeavy(join(art, 'a.png'), 25), await saveHeavy(join(art, 'b.png'), 25)]);
+    await expect(library.upkeep.backUp(target)).rejects.toThrow(/Cannot back up.*disk is full/);
+    expect(readdirSync(target)).toEqual([]);
+  });
+});
+
+test('a backup is refused inside the library, or into a folder that holds anything', async () => {
+  const { library, art, draw, folder } = await rig();
+  const path = await draw('a.png');
+  await expect(library.upkeep.backUp(join(folder, 'copy'))).rejects.toThrow('inside the library');
+  await expect(library.upkeep.backUp(art)).rejects.toThrow('not empty');
+  expect(existsSync(path)).toBe(true);
+});
