@@ -9,7 +9,8 @@ npmRebuild: false
 electronLanguages: [en-US, en]
 
 files:
-  - dist/{node,preload,renderer}/**
+  # Each system's list repeats this: one that only leaves things out would begin from the whole checkout.
+  - &bundles dist/{node,preload,renderer}/**
   - '!**/node_modules/better-sqlite3/{deps,src}/**'
   - '!**/node_modules/sharp/{install,lib,src}/**'
   - '!**/node_modules/@parcel/watcher/{src,scripts}/**'
@@ -33,6 +34,7 @@ electronFuses:
 # Each system is named outright, because ${platform} is the build host's, not the target's.
 win:
   files:
+    - *bundles
     - '!**/node_modules/better-sqlite3/prebuilds/!(win32-${arch}).node'
     - '!**/node_modules/@img/sharp-!(win32-${arch}|libvips-win32-${arch})/**'
     - '!**/node_modules/@parcel/watcher-!(win32-${arch})/**'
@@ -45,6 +47,7 @@ nsis:
 
 mac:
   files:
+    - *bundles
     - '!**/node_modules/better-sqlite3/prebuilds/!(darwin-${arch}).node'
     - '!**/node_modules/@img/sharp-!(darwin-${arch}|libvips-darwin-${arch})/**'
     - '!**/node_modules/@parcel/watcher-!(darwin-${arch})/**'
@@ -60,6 +63,7 @@ mac:
 
 linux:
   files:
+    - *bundles
     - '!**/node_modules/better-sqlite3/prebuilds/!(linux-${arch}).node'
     - '!**/node_modules/@img/sharp-!(linux-${arch}|libvips-linux-${arch})/**'
     - '!**/node_modules/@parcel/watcher-!(linux-${arch}-glibc)/**'

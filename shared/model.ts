@@ -15,6 +15,17 @@ export interface Size {
   height: number;
 }
 
+export interface ValueRange {
+  low: number;
+  high: number;
+}
+
+export interface Layers {
+  kind: 'cube' | 'array';
+  /** Six for each cube. */
+  count: number;
+}
+
 export interface ImageFacts extends Size {
   format: string;
   frames: number;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { listPackage } from '@electron/asar';
 import { chromium } from '@playwright/test';
 import sharp from 'sharp';
 import { controlsOf, launchPlan } from '../support/app.ts';
@@ -23,6 +24,8 @@ async function threeFormats(home) {
 test('the Linux package works outside the checkout, with no Node', async ({ home }) => {
   const app = join(home, 'Art kiln');
   cpSync(join(root, 'dist/packages/linux-unpacked'), app, { recursive: true });
+  const packed = listPackage(join(app, 'resources/app.asar'), { isPack: false }).map((path) => path.split('/')[1]);
+  expect(new Set(packed)).toEqual(new Set(['dist', 'node_modules', 'package.json']));
   const native = join(app, 'resources/app.asar.unpacked/node_modules');
   expect(readdirSync(join(native, '@img'))).toEqual([
     `sharp-libvips-linux-${process.arch}`,
@@ -65,6 +68,13 @@ test('the Linux package works outside the checkout, with no Node', async ({ home
   for (const tool of ['dirname', 'readlink']) symlinkSync(`/usr/bin/${tool}`, join(bin, tool));
   const artkiln = (...words) => spawnSync('artkiln', words, { env: { PATH: bin }, cwd: home, encoding: 'utf8' });
   expect(JSON.parse(artkiln('status', '--json', '--library', 'library').stdout).done).toBe(3);
+  const watching = spawn('artkiln', ['watch', bin, '--library', 'watched'], { env: { PATH: bin }, cwd: home });
+  let said = '';
+  watching.stderr.on('data', (text) => (said += text));
+  await expect.poll(() => said).toContain('Watching');
+  watching.kill();
+  expect(said).not.toContain('cannot be watched');
+  expect(artkiln('verify', '--library', 'library')).toMatchObject({ status: 0, stderr: '' });
   expect(artkiln('covers', 'a.png', '--store', 'itch', '--out', 'covers')).toMatchObject({ status: 0, stderr: '' });
   expect(await sharp(join(home, 'covers/itch-cover.jpg')).metadata()).toMatchObject({ width: 630, height: 500 });
 });

@@ -5,7 +5,7 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   timeout: 180_000,
-  expect: { timeout: Number(process.env.T ?? 45_000) },
+  expect: { timeout: 45_000 },
   reporter: 'list',
   projects: [
     { name: 'electron', testIgnore: 'package.spec.ts', grepInvert: /@chromium/ },

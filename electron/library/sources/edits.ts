@@ -29,14 +29,15 @@ export class Edits {
     this.#parts.ledger.hurry(ids);
   }
 
-  /** The errors among some assets, or in a list. */
-  retry(scope: number[] | AssetQuery = {}): Promise<number[]> {
+  /** The errors among some assets, or in a list. A twin elsewhere shares their builds, and so their new try. */
+  async retry(scope: number[] | AssetQuery = {}): Promise<number[]> {
     const { store, ledger } = this.#parts;
-    const errors = (): number[] =>
-      Array.isArray(scope)
-        ? store.catalogue.listedAmong({ shelf: 'error' }, scope)
-        : store.catalogue.ids({ ...scope, shelf: 'error' });
-    return ledger.change(() => ledger.planner.retry(errors()));
+    const { catalogue } = store;
+    const errors = Array.isArray(scope)
+      ? catalogue.listedAmong({ shelf: 'error' }, scope)
+      : catalogue.ids({ ...scope, shelf: 'error' });
+    await ledger.change(() => ledger.planner.retry(errors));
+    return errors;
   }
 
   overridesOf(ids: number[]): { ids: number[]; role: Role | null }[] {
