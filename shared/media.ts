@@ -13,7 +13,8 @@ export const comparisonSchema = v.object({ original: sha256Schema, variant: sha2
 const pictureSchema = v.variant('kind', [
   v.object({ kind: v.literal('original'), sha256: sha256Schema, role, channel }),
   v.object({ kind: v.literal('cover-art'), sha256: sha256Schema }),
-  v.object({ kind: v.literal('variant'), sha256: sha256Schema, channel }),
+  // The role matters to floats alone, which are shown as light or as numbers.
+  v.object({ kind: v.literal('variant'), sha256: sha256Schema, channel, role: v.optional(role) }),
   v.object({ kind: v.literal('difference'), ...comparisonSchema.entries }),
 ]);
 

@@ -1,5 +1,5 @@
 import type { ErrorCode, Failure } from './errors.ts';
-import type { OutputFormat } from './recipe.ts';
+import type { VariantFormat } from './recipe.ts';
 import type { Role } from './roles.ts';
 
 export const statuses = ['pending', 'done', 'error'] as const;
@@ -33,6 +33,10 @@ export interface ImageFacts extends Size {
   /** Some pixel is not fully opaque. */
   hasAlpha: boolean;
   hdr: boolean;
+  layers?: Layers;
+  /** A sentence on what the file holds beyond what is read. */
+  omitted?: string;
+  isLookupTable?: true;
 }
 
 /** What a worker learns by decoding an original. */
@@ -43,10 +47,12 @@ export interface Analysis {
 }
 
 export interface VariantTraits extends Size {
-  format: OutputFormat;
-  depth: 8 | 16;
+  format: VariantFormat;
+  depth: 8 | 16 | 32;
   lossless: boolean;
   toneMapped: boolean;
+  /** Where floats were rescaled to fit: the values that 0 and full scale stand for. */
+  range?: ValueRange;
 }
 
 export interface Variant extends VariantTraits {

@@ -4,6 +4,8 @@ import type { Role } from './roles.ts';
 
 export const outputFormats = ['webp', 'png', 'jpeg', 'avif'] as const;
 export type OutputFormat = (typeof outputFormats)[number];
+/** A float source gets `exr` variants beside those that its recipe asks for. */
+export type VariantFormat = OutputFormat | 'exr';
 export const efforts = ['fast', 'thorough'] as const;
 
 const wholeNumber = (max: number, message: string): v.GenericSchema<number> =>
@@ -46,7 +48,7 @@ export const defaultRecipes: Recipes = {
   color: { ...lossless, quality: 80 },
   normal: lossless,
   data: lossless,
-  pixel: lossless,
+  pixel: { ...lossless, widths: ['original'] },
 };
 
 /** Reads one typed word of a recipe: a number where it is one. The schema judges it afterwards. */

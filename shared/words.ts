@@ -1,5 +1,14 @@
 import type { AssetFailure } from './errors.ts';
-import type { Damage, ExportSummary, ImportOutcome, ImportSummary, RecipeImpact, Size } from './model.ts';
+import type {
+  Damage,
+  ExportSummary,
+  ImageFacts,
+  ImportOutcome,
+  ImportSummary,
+  RecipeImpact,
+  Size,
+  ValueRange,
+} from './model.ts';
 
 /** Sentences that the window and the command line both say. */
 
@@ -18,6 +27,22 @@ export function formatSize({ width, height }: Size): string {
 
 export function formatLabel(format: string): string {
   return format === 'webp' ? 'WebP' : format.toUpperCase();
+}
+
+export function formatRange({ low, high }: ValueRange): string {
+  return [low, high].map((value) => +value.toPrecision(4)).join(' to ');
+}
+
+/** What an asset's owner should know about how its file was read. */
+export function remarksOn({ layers, omitted, isLookupTable }: ImageFacts): string[] {
+  return [
+    layers &&
+      (layers.kind === 'cube'
+        ? `A cube map: its ${layers.count} faces lie one under another.`
+        : `A texture array: its ${layers.count} slices lie one under another.`),
+    isLookupTable && 'A colour lookup table: it is kept exact, at its own size.',
+    omitted,
+  ].filter((remark) => typeof remark === 'string');
 }
 
 export function baseName(path: string): string {

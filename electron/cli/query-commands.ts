@@ -58,6 +58,8 @@ export function addQueryCommands(program: Command): void {
               sha256,
               error,
               sourceMissing,
+              layers: facts?.layers,
+              omitted: facts?.omitted,
               variants: status === 'done' ? variants.map(({ id: _id, ...variant }) => variant) : [],
             }));
             const lines = assets.map(({ id, name, status, role, facts, error, sourceMissing }) =>
@@ -67,7 +69,7 @@ export function addQueryCommands(program: Command): void {
                 (role ?? '').padEnd(6),
                 (facts ? formatSize(facts) : '').padEnd(11),
                 name,
-                error?.message ?? (sourceMissing ? 'Source missing' : ''),
+                error?.message ?? (sourceMissing ? 'Source missing' : (facts?.omitted ?? '')),
               ]
                 .join('  ')
                 .trimEnd(),

@@ -7,6 +7,7 @@ import { readContent, sha256Of } from './content.ts';
 import { openImage } from './decode/open-image.ts';
 import { depthOf, framesOf, hasAlphaChannel } from './pixels.ts';
 import type { OpenedImage, Raster } from './raster.ts';
+import { withZRebuilt } from './vectors.ts';
 
 export interface OpenedSource extends OpenedImage {
   /** Frees the file's bytes, unless the raster read from them lives there. Nothing can be read afterwards. */
@@ -39,11 +40,12 @@ export async function openSource({ extension, content }: Source, allowance: Allo
 }
 
 /** Pictures are read in sRGB, and maps as they are stored. */
-export function readAs(role: Role, image: OpenedImage, stored?: Raster): Promise<Raster> | Raster {
-  return image.readSrgb && !holdsNumbers(role) ? image.readSrgb() : (stored ?? image.read());
+export async function readAs(role: Role, image: OpenedImage, stored?: Raster): Promise<Raster> {
+  const raster = await (image.readSrgb && !holdsNumbers(role) ? image.readSrgb() : (stored ?? image.read()));
+  return { ...(role === 'normal' && image.lacksBlue ? withZRebuilt(raster) : raster), layers: image.layers };
 }
 
-export function factsOf({ format, hdr }: OpenedImage, raster: Raster): ImageFacts {
+export function factsOf({ format, hdr, layers, omitted }: OpenedImage, raster: Raster): ImageFacts {
   const { width, height } = raster;
   return {
     format,
@@ -53,5 +55,7 @@ export function factsOf({ format, hdr }: OpenedImage, raster: Raster): ImageFact
     depth: depthOf(raster),
     hasAlpha: hasAlphaChannel(raster),
     hdr,
+    layers,
+    omitted,
   };
 }

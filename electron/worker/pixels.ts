@@ -1,4 +1,4 @@
-import type { Sharp, WebpOptions } from 'sharp';
+import type { Sharp } from 'sharp';
 import type { Raster, Samples } from './raster.ts';
 import { sharp } from './sharp.ts';
 
@@ -6,10 +6,6 @@ export const depthOf = ({ data }: Raster): 8 | 16 => (data instanceof Uint16Arra
 export const maxOf = (raster: Raster): number => 2 ** depthOf(raster) - 1;
 export const framesOf = (raster: Raster): number => raster.animation?.delays.length ?? 1;
 export const hasAlphaChannel = ({ channels }: Raster): boolean => channels % 2 === 0;
-
-export function timingOf({ animation }: Raster): Pick<WebpOptions, 'delay' | 'loop'> | undefined {
-  return animation && { delay: animation.delays, loop: animation.loop };
-}
 
 export function allocateLike({ data }: Raster, length: number): Samples {
   return data instanceof Uint16Array ? new Uint16Array(length) : new Uint8Array(length);

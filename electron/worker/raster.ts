@@ -18,6 +18,7 @@ export interface Raster {
   /** Grey, grey and alpha, RGB, RGBA. */
   channels: 1 | 2 | 3 | 4;
   animation?: Animation;
+  layers?: Layers;
   /** Where floats were rescaled to fit: the values that 0 and full scale stand for. */
   range?: ValueRange;
 }

@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { causes, isFaultOfFile, type Failure } from '../../shared/errors.ts';
 import type { AssetDetail, ImageFacts } from '../../shared/model.ts';
 import { roleLabels } from '../../shared/roles.ts';
-import { baseName } from '../../shared/words.ts';
+import { baseName, remarksOn } from '../../shared/words.ts';
 import { replaceSource, retry, setRole } from '../browsing/actions.ts';
 import { setExpanded, useSelection } from '../browsing/selection.ts';
 import { queryFor, useLive } from '../ipc/api.ts';
@@ -85,6 +85,7 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
             {running ? 'Working on it.' : 'Saved, and waiting its turn.'}
           </p>
         )}
+        {facts && remarksOn(facts).map((remark) => <small key={remark}>{remark}</small>)}
         <VariantList asset={asset} facts={facts} shown={variant} onShow={(next) => setChoice(next && keyOf(next))} />
         {asset.variants.length > 0 && status !== 'done' && (
           <small>These variants are out of date: they are from the last finished version.</small>

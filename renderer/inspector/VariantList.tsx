@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import prettyBytes from 'pretty-bytes';
 import type { DragEvent, ReactNode } from 'react';
 import type { AssetDetail, ImageFacts, Variant } from '../../shared/model.ts';
-import { formatLabel, formatSize } from '../../shared/words.ts';
+import { formatLabel, formatRange, formatSize } from '../../shared/words.ts';
 import { call } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
 
@@ -18,7 +18,11 @@ function describe(facts: ImageFacts | null, variant: Variant | null): string {
   const format = (variant ?? facts)?.format;
   if (!format) return '';
   const traits = variant
-    ? [variant.depth === 16 ? '16-bit' : variant.lossless && 'lossless', variant.toneMapped && 'tone-mapped']
+    ? [
+        variant.format === 'exr' ? 'float' : variant.depth === 16 ? '16-bit' : variant.lossless && 'lossless',
+        variant.toneMapped && 'tone-mapped',
+        variant.range && formatRange(variant.range),
+      ]
     : [facts!.hdr ? 'float' : facts!.depth === 16 && '16-bit', facts!.frames > 1 && `×${facts!.frames}`];
   return [formatLabel(format), ...traits].filter(Boolean).join(' ');
 }

@@ -68,7 +68,7 @@ export function Viewer({
       ? mediaUrl({ kind: 'difference', ...difference })
       : mediaUrl(
           shown
-            ? { kind: 'variant', sha256: shown.sha256, channel }
+            ? { kind: 'variant', sha256: shown.sha256, channel, role }
             : { kind: 'original', sha256: asset.sha256, role, channel },
         );
     const thumbnail = (isDone || shown) && !channel && !difference && asset.thumbnail;

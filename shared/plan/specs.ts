@@ -1,5 +1,5 @@
 import type { Size } from '../model.ts';
-import type { OutputFormat, Recipe } from '../recipe.ts';
+import type { Recipe, VariantFormat } from '../recipe.ts';
 import type { Role } from '../roles.ts';
 import { nameHint, type NameHint } from './name-hint.ts';
 
@@ -12,13 +12,22 @@ export interface AnalysisSpec {
   hint: NameHint | null;
 }
 
-export interface VariantSpec extends Size {
+export interface Shrinking {
+  /** Whether to filter across the edges. By default, along each axis where the image tiles. */
+  wrap?: boolean;
+  /** Keeps the share of texels that pass an alpha test at this value. */
+  alphaCutoff?: number;
+}
+
+export interface VariantSpec extends Size, Shrinking {
   kind: 'variant' | 'thumbnail';
   role: Role;
-  format: OutputFormat;
-  depth: 8 | 16;
+  format: VariantFormat;
+  /** 32 is floats, as precise as those of the source. */
+  depth: 8 | 16 | 32;
   quality: Recipe['quality'];
   effort: Recipe['effort'];
+  flipGreen?: true;
 }
 
 /** With its inputs, all that shapes a build's result. */
@@ -28,7 +37,7 @@ export type BuildSpec = AnalysisSpec | VariantSpec;
 export const SHARP_VERSION = '0.35.6';
 
 /** Raise one whenever the same spec and inputs would give a different result. What is stale is then rebuilt. */
-const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 1, variant: 1, thumbnail: 1 };
+const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 2, variant: 2, thumbnail: 2 };
 
 /** A library that was planned under any other is planned again. */
 export const PLAN_VERSION = [SHARP_VERSION, ...Object.values(encoderVersions)].join('/');

@@ -1,6 +1,7 @@
 import type { ImageFacts, Size } from '../model.ts';
-import type { OutputFormat, Recipe } from '../recipe.ts';
+import type { OutputFormat, Recipe, VariantFormat } from '../recipe.ts';
 import { holdsNumbers, type Role } from '../roles.ts';
+import { dividedBy, fittedWithin, scaledToWidth } from './sizes.ts';
 import type { VariantSpec } from './specs.ts';
 
 export interface Plan {
@@ -14,16 +15,6 @@ export const LONGEST_SIDE: Record<OutputFormat, number> = { webp: 16383, avif: 1
 const THUMBNAIL_SIDE = 384;
 const THUMBNAIL_QUALITY = 78;
 
-export function scaledToWidth(size: Size, width: number): Size {
-  return { width, height: Math.max(1, Math.round((size.height * width) / size.width)) };
-}
-
-/** Shrinks to fit a square, and never enlarges. */
-export function fittedWithin({ width, height }: Size, side: number): Size {
-  const scale = Math.min(1, side / Math.max(width, height));
-  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
-}
-
 function widthsFor(original: number, recipe: Recipe): number[] {
   const asked = recipe.widths.flatMap((width) =>
     width === 'ladder' ? LADDER : width === 'original' ? original : width,
@@ -32,28 +23,45 @@ function widthsFor(original: number, recipe: Recipe): number[] {
   return possible.size > 0 ? [...possible].sort((a, b) => b - a) : [original];
 }
 
-/** The recipe's format, unless that would lose animation, alpha or size. */
+/** The size that an image takes when it is to be no wider than `width`. */
+export function sizeAtWidth(facts: ImageFacts, role: Role, width: number): Size {
+  if (facts.isLookupTable) return { width: facts.width, height: facts.height };
+  const count = facts.layers?.count ?? 1;
+  const layer = { width: facts.width, height: facts.height / count };
+  // Any other factor would drop some lines and keep others.
+  const size = role === 'pixel' ? dividedBy(layer, Math.ceil(facts.width / width)) : scaledToWidth(layer, width);
+  return { width: size.width, height: size.height * count };
+}
+
+/** The format asked for, unless that would lose animation, alpha, size or a table's exact values. */
 function formatFor(facts: ImageFacts, size: Size, asked: OutputFormat): OutputFormat {
-  const format = facts.frames > 1 ? 'webp' : asked === 'jpeg' && facts.hasAlpha ? 'png' : asked;
+  const wouldLose = (asked === 'jpeg' && facts.hasAlpha) || (asked !== 'webp' && facts.isLookupTable);
+  const format = facts.frames > 1 ? 'webp' : wouldLose ? 'png' : asked;
   return Math.max(size.width, size.height) > LONGEST_SIDE[format] ? 'png' : format;
 }
 
-export function planVariants(facts: ImageFacts, role: Role, recipe: Recipe): Plan {
+/** One variant in the format asked for, then those that hold what it cannot: 16 bits, and floats. */
+export function variantsAt(facts: ImageFacts, role: Role, size: Size, asked: Omit<Recipe, 'widths'>): VariantSpec[] {
   const keeps16Bits = facts.depth === 16 && holdsNumbers(role) && facts.frames === 1;
-  const variants = widthsFor(facts.width, recipe).flatMap((width) => {
-    const size = scaledToWidth(facts, width);
-    const formats = new Set([formatFor(facts, size, recipe.format)]);
-    if (keeps16Bits) formats.add('png');
-    return [...formats].map((format): VariantSpec => ({
-      ...size,
-      role,
-      kind: 'variant',
-      format,
-      depth: keeps16Bits && format === 'png' ? 16 : 8,
-      quality: format === 'png' || recipe.format === 'png' ? 'lossless' : recipe.quality,
-      effort: recipe.effort,
-    }));
-  });
+  const formats = new Set<VariantFormat>([formatFor(facts, size, asked.format)]);
+  if (keeps16Bits) formats.add('png');
+  if (facts.hdr) formats.add('exr');
+  return [...formats].map((format) => ({
+    ...size,
+    role,
+    kind: 'variant',
+    format,
+    depth: format === 'exr' ? 32 : keeps16Bits && format === 'png' ? 16 : 8,
+    quality:
+      ['png', 'exr'].includes(format) || asked.format === 'png' || facts.isLookupTable ? 'lossless' : asked.quality,
+    effort: asked.effort,
+  }));
+}
+
+export function planVariants(facts: ImageFacts, role: Role, recipe: Recipe): Plan {
+  const sizes = widthsFor(facts.width, recipe).map((width) => sizeAtWidth(facts, role, width));
+  const distinct = sizes.filter(({ width }, index) => width !== sizes[index - 1]?.width);
+  const variants = distinct.flatMap((size) => variantsAt(facts, role, size, recipe));
   return { variants, thumbnail: thumbnailFor(facts, role, variants) };
 }
 

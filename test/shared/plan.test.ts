@@ -21,8 +21,8 @@ const recipe = fc.record({
   effort: fc.constant('fast'),
 });
 
-function forEveryPlan(check) {
-  const property = fc.property(facts, fc.constantFrom(...roles), recipe, (image, role, chosen) =>
+function forEveryPlan(check, among = roles) {
+  const property = fc.property(facts, fc.constantFrom(...among), recipe, (image, role, chosen) =>
     check(planVariants(image, role, chosen), image),
   );
   fc.assert(property, { seed: 20270102, numRuns: 500 });
@@ -46,11 +46,25 @@ test('no width comes twice in one format, and the widest is first', () =>
   }));
 
 test('keeps the aspect to the nearest pixel', () =>
-  forEveryPlan(({ variants }, image) => {
-    for (const { width, height } of variants) {
-      expect(Math.abs(height - Math.max(1, (width * image.height) / image.width))).toBeLessThanOrEqual(0.5);
-    }
-  }));
+  forEveryPlan(
+    ({ variants }, image) => {
+      for (const { width, height } of variants) {
+        expect(Math.abs(height - Math.max(1, (width * image.height) / image.width))).toBeLessThanOrEqual(0.5);
+      }
+    },
+    ['color', 'normal', 'data'],
+  ));
+
+test('divides both sides of pixel art by one whole factor', () =>
+  forEveryPlan(
+    ({ variants }, image) => {
+      for (const { width, height } of variants) {
+        const factor = Math.ceil(Math.max(image.width / width, image.height / height));
+        expect([Math.ceil(image.width / factor), Math.ceil(image.height / factor)]).toEqual([width, height]);
+      }
+    },
+    ['pixel'],
+  ));
 
 test('never picks a format that would drop alpha or cannot hold the size', () =>
   forEveryPlan(({ variants }, image) => {

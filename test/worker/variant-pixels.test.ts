@@ -1,34 +1,22 @@
-import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { defaultRecipes } from '../../shared/recipe.ts';
 import { roles } from '../../shared/roles.ts';
-import { largestGap, paint, picture, pipelineOf, pixelsOf, pngOf, save } from '../support/images.ts';
-import { importAll, openLibrary, temporaryFolder } from '../support/library.ts';
+import { derive, sizesOf } from '../support/derive.ts';
+import { largestGap, paint, picture, pipelineOf, pixelsOf, pngOf } from '../support/images.ts';
 
 /** Lossy WebP stores colour as YUV, which alone moves a flat colour by a level or two. */
 const LOSSY = 4;
 
-/** Takes one file through a real library, and gives each variant with its bytes. */
-async function derive(name, bytes, { role, recipe } = {}) {
-  const library = await openLibrary({ workers: 1 });
-  if (recipe) await library.edits.setRecipe(role, { ...defaultRecipes[role], ...recipe });
-  const [asset] = await importAll(library, [save(join(temporaryFolder(), name), await bytes)], { role });
-  const read = async (variant) => ({
-    ...variant,
-    file: (await library.pictures.picture({ kind: 'variant', ...variant })).bytes,
-  });
-  return { ...asset, library, variants: await Promise.all(asset.variants.map(read)) };
-}
-
-const sizesOf = ({ variants }) => variants.map(({ width, height, format }) => `${width}×${height} ${format}`);
-
 describe.each(roles)('alpha, as %s', (role) => {
   const colour = role === 'normal' ? [38, 128, 218] : [200, 100, 50];
+  const widths = role === 'pixel' ? ['original', 800, 400] : ['original', 1200, 800];
   const slack = role === 'color' ? LOSSY : 1;
 
   test('the colour under alpha 0 is kept at every size', async () => {
-    const { variants } = await derive('a.png', pngOf(paint(1600, 64, (x) => [...colour, x < 800 ? 255 : 0])), { role });
+    const { variants } = await derive('a.png', pngOf(paint(1600, 64, (x) => [...colour, x < 800 ? 255 : 0])), {
+      role,
+      recipe: { widths },
+    });
     expect(variants).toHaveLength(3);
     for (const { file, width } of variants) {
       const { at } = await pixelsOf(file);
@@ -41,9 +29,9 @@ describe.each(roles)('alpha, as %s', (role) => {
   test.each([1, 3, 40])('a colour at alpha %i is not shifted by shrinking', async (alpha) => {
     const { variants } = await derive('a.png', pngOf(paint(1600, 32, () => [...colour, alpha])), {
       role,
-      recipe: { quality: 'lossless' },
+      recipe: { quality: 'lossless', widths: [800] },
     });
-    const pixel = (await pixelsOf(variants[2].file)).at(400, 8);
+    const pixel = (await pixelsOf(variants[0].file)).at(400, 8);
     expect(largestGap(pixel, colour)).toBeLessThanOrEqual(1);
     expect(pixel[3]).toBe(alpha);
   });
@@ -202,8 +190,8 @@ describe.each(['gif', 'webp'])('an animated %s', (format) => {
       loop: 3,
       lossless: true,
     });
-    const asset = await derive(`walk.${format}`, source.toBuffer(), { role });
-    expect(sizesOf(asset)).toEqual(['1000×40 webp', '800×32 webp']);
+    const asset = await derive(`walk.${format}`, source.toBuffer(), { role, recipe: { widths: ['original', 500] } });
+    expect(sizesOf(asset)).toEqual(['1000×40 webp', '500×20 webp']);
     for (const { file } of asset.variants) {
       expect(await sharp(file).metadata()).toMatchObject({ pages: 3, delay: [100, 200, 300], loop: 3 });
       const second = await pixelsOf(await sharp(file, { page: 1 }).png().toBuffer());

@@ -2,8 +2,9 @@ import { mkdtemp, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { LONGEST_PREVIEW_SIDE } from '../../../shared/limits.ts';
 import type { Comparison, PictureRequest } from '../../../shared/media.ts';
-import type { Channel, Fidelity } from '../../../shared/model.ts';
+import type { Fidelity } from '../../../shared/model.ts';
 import { MiB } from '../../../shared/numbers.ts';
+import { outputFormats } from '../../../shared/recipe.ts';
 import type { Inspection, Picture, Source, TaskInput, TaskOutput } from '../../../shared/tasks.ts';
 import { DamagedBlob } from '../blobs/blob-store.ts';
 import type { Vault } from '../blobs/vault.ts';
@@ -38,7 +39,7 @@ export class Pictures {
 
   /** An original is always shown as the pipeline reads it: a browser would read the same file differently. */
   async picture(request: PictureRequest): Promise<Picture> {
-    if (request.kind === 'variant') return this.#variant(request.sha256, request.channel);
+    if (request.kind === 'variant') return this.#variant(request);
     if (request.kind === 'difference') return (await this.#compare(request)).picture;
     const view = request.kind === 'original' ? request : ({ role: 'color', isStill: true } as const);
     return this.#renders.run(() => this.#withOriginal(request.sha256, (source) => this.#preview({ ...view, source })));
@@ -88,13 +89,14 @@ export class Pictures {
     }
   }
 
-  async #variant(sha256: string, channel?: Channel): Promise<Picture> {
+  async #variant({ sha256, channel, role = 'color' }: PictureRequest & { kind: 'variant' }): Promise<Picture> {
     const variant = this.#parts.store.builds.artifactWithHash(sha256);
     if (!variant) throw new LibraryError('That variant no longer exists.');
     const bytes = await this.#readVariant(sha256);
-    if (!channel && Math.max(variant.width, variant.height) <= LONGEST_PREVIEW_SIDE)
+    const isForBrowsers = (outputFormats as readonly string[]).includes(variant.format);
+    if (isForBrowsers && !channel && Math.max(variant.width, variant.height) <= LONGEST_PREVIEW_SIDE)
       return { bytes, format: variant.format };
-    return this.#renders.run(() => this.#preview({ source: variantSource(sha256, bytes), role: 'data', channel }));
+    return this.#renders.run(() => this.#preview({ source: variantSource(sha256, bytes), role, channel }));
   }
 
   #compare({ original, variant, role }: Comparison): Promise<TaskOutput<'difference'>> {

@@ -44,7 +44,8 @@ export async function contactSheet(
     const picture =
       bytes &&
       (await sharp(bytes)
-        .resize({ ...CELL, fit: 'inside', withoutEnlargement: true })
+        .pipelineColourspace('scrgb')
+        .resize({ ...CELL, fit: 'inside', withoutEnlargement: true, kernel: 'mitchell' })
         .png()
         .toBuffer({ resolveWithObject: true }));
     const centred = picture && {

@@ -1,6 +1,6 @@
 import { CENTRE } from '../../../shared/covers/geometry.ts';
 import type { Point } from '../../../shared/covers/model.ts';
-import { fittedWithin } from '../../../shared/plan/variants.ts';
+import { fittedWithin } from '../../../shared/plan/sizes.ts';
 import type { Source } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { openSource, readAs } from '../open-source.ts';

@@ -1,33 +1,36 @@
 import type { Sharp } from 'sharp';
-import type { Layout } from '../../../shared/covers/geometry.ts';
+import type { Box, Layout } from '../../../shared/covers/geometry.ts';
 import type { Slot } from '../../../shared/covers/slots.ts';
-import { pipelineOf } from '../pixels.ts';
+import type { Size } from '../../../shared/model.ts';
+import { pipelineOf, rasterOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
-import { resizerFor } from '../resize/resize.ts';
+import { cropOf } from '../regions.ts';
+import { inLight } from '../resize/in-light.ts';
 
-async function logoAlone({ size, logo }: Layout, rasters: Map<number, Raster>): Promise<Sharp> {
-  const { art, box } = logo!;
-  const { x, y, width, height } = box;
-  const margins = { left: x, top: y, right: size.width - x - width, bottom: size.height - y - height };
-  return pipelineOf(await resizerFor(rasters.get(art)!, 'color')(box)).extend({ ...margins, background: '#00000000' });
+/** Gives part of a picture, or all of it, at any size. */
+export type Scaler = (size: Size, part?: Box) => Promise<Raster>;
+
+export function scalerFor(raster: Raster): Scaler {
+  const shrink = inLight(raster);
+  return ({ width, height }, part = { x: 0, y: 0, width: raster.width, height: raster.height }) => {
+    if (width < part.width) return shrink({ width, height }, part);
+    const enlarged = pipelineOf(cropOf(raster, part)).resize(width, height, { fit: 'fill' });
+    return rasterOf(enlarged, raster);
+  };
 }
 
-async function compose(layout: Layout, rasters: Map<number, Raster>): Promise<Sharp> {
-  const { size, picture, logo } = layout;
-  if (!picture) return logoAlone(layout, rasters);
-  const { x, y, ...crop } = picture.crop;
-  const art = pipelineOf(rasters.get(picture.art)!)
-    .extract({ left: x, top: y, ...crop })
-    .resize({ ...size, fit: 'fill' })
-    .flatten({ background: 'black' });
-  if (!logo) return art;
-  // Laid over a picture, what hides under the logo's alpha no longer matters, so sharp's own resize serves.
-  const { x: left, y: top, ...logoSize } = logo.box;
-  const { data, info } = await pipelineOf(rasters.get(logo.art)!)
-    .resize({ ...logoSize, fit: 'fill' })
-    .raw()
-    .toBuffer({ resolveWithObject: true });
-  return art.composite([{ input: data, raw: { ...logoSize, channels: info.channels }, left, top }]).removeAlpha();
+async function compose({ size, picture, logo }: Layout, scalers: Map<number, Scaler>): Promise<Sharp> {
+  const [art, mark] = await Promise.all([
+    picture && scalers.get(picture.art)!(size, picture.crop),
+    logo && scalers.get(logo.art)!(logo.box),
+  ]);
+  const cover = art && pipelineOf(art).flatten({ background: 'black' });
+  if (!logo || !mark) return cover!;
+  const { x: left, y: top, width, height } = logo.box;
+  const margins = { left, top, right: size.width - left - width, bottom: size.height - top - height };
+  if (!cover) return pipelineOf(mark).extend({ ...margins, background: '#00000000' });
+  const input = Buffer.from(mark.data.buffer, mark.data.byteOffset, mark.data.length);
+  return cover.composite([{ input, raw: { width, height, channels: mark.channels }, left, top }]).removeAlpha();
 }
 
 /** Stores encode covers again for themselves, so a PNG is compressed hard only to meet a byte cap. */
@@ -41,9 +44,9 @@ const encodings: Record<Slot['format'], ((cover: Sharp) => Sharp)[]> = {
 };
 
 /** Returns null where no encoding fits the store's byte cap. */
-export async function renderCover(slot: Slot, layout: Layout, rasters: Map<number, Raster>): Promise<Buffer | null> {
+export async function renderCover(slot: Slot, layout: Layout, scalers: Map<number, Scaler>): Promise<Buffer | null> {
   for (const encoding of encodings[slot.format]) {
-    const bytes = await encoding(await compose(layout, rasters)).toBuffer();
+    const bytes = await encoding(await compose(layout, scalers)).toBuffer();
     if (bytes.length <= (slot.maxBytes ?? Infinity)) return bytes;
   }
   return null;

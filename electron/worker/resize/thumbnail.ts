@@ -1,5 +1,5 @@
+import { scaledToWidth } from '../../../shared/plan/sizes.ts';
 import type { VariantSpec } from '../../../shared/plan/specs.ts';
-import { scaledToWidth } from '../../../shared/plan/variants.ts';
 import { holdsNumbers } from '../../../shared/roles.ts';
 import { frameOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
@@ -12,5 +12,5 @@ const STEPPING_STONE = 800;
 export async function thumbnailOf(raster: Raster, resize: Resizer, spec: VariantSpec): Promise<Raster> {
   const isDirect = raster.width <= STEPPING_STONE || spec.role === 'pixel' || !!raster.animation;
   const start = isDirect ? frameOf(raster, 0) : await resize(scaledToWidth(raster, STEPPING_STONE));
-  return resizerFor(start, holdsNumbers(spec.role) ? 'data' : 'color')(spec);
+  return resizerFor(start, holdsNumbers(spec.role) ? 'data' : 'color', { wrap: false })(spec);
 }

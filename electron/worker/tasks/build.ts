@@ -3,47 +3,43 @@ import { failureOf } from '../../../shared/errors.ts';
 import type { Analysis } from '../../../shared/model.ts';
 import { canonical, isSlow, type AnalysisSpec, type VariantSpec } from '../../../shared/plan/specs.ts';
 import { planVariants, specsOf } from '../../../shared/plan/variants.ts';
-import { holdsNumbers, type Role } from '../../../shared/roles.ts';
+import { type Role } from '../../../shared/roles.ts';
 import type { Built, TaskInput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { ScratchFault, toContent } from '../content.ts';
-import { encode } from '../encode/encode.ts';
+import { variantMaker, type Decoded } from '../encode/make-variant.ts';
 import { factsOf, openSource, readAs, type OpenedSource } from '../open-source.ts';
-import { hidesColour, withoutIdleAlpha } from '../pixels.ts';
+import { withoutIdleAlpha } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
-import { resizerFor } from '../resize/resize.ts';
-import { thumbnailOf } from '../resize/thumbnail.ts';
 import { detectRole } from '../role/detect-role.ts';
+import { isLookupTable } from '../role/lookup-table.ts';
 
-async function decodeAs(role: Role, image: OpenedSource, stored?: Raster): Promise<Raster> {
+async function decodeAs(role: Role, image: OpenedSource, stored?: Raster): Promise<Decoded> {
   const raster = withoutIdleAlpha(await readAs(role, image, stored));
+  const floats = await image.readFloats?.();
   image.release(raster);
-  return raster;
+  return { role, raster, floats };
 }
 
-async function analyse(spec: AnalysisSpec, image: OpenedSource): Promise<{ analysis: Analysis; raster: Raster }> {
+async function analyse(spec: AnalysisSpec, image: OpenedSource): Promise<{ analysis: Analysis; decoded: Decoded }> {
   const stored = spec.role ? undefined : await image.read();
   const { role, reason } = stored
     ? detectRole(spec.hint, image.format, stored)
     : { role: spec.role!, reason: 'Set by you.' };
-  const raster = await decodeAs(role, image, stored);
-  return { raster, analysis: { role, reason, facts: factsOf(image, raster) } };
+  const decoded = await decodeAs(role, image, stored);
+  const facts = factsOf(image, decoded.raster);
+  if (role === 'data' && isLookupTable(decoded.raster)) facts.isLookupTable = true;
+  return { decoded, analysis: { role, reason, facts } };
 }
 
-/** All of one role. One that fails costs only itself. */
-async function makeAll(specs: VariantSpec[], raster: Raster, isHdr: boolean, scratch: string): Promise<Built> {
+/** One that fails costs only itself. */
+async function makeAll(specs: VariantSpec[], decoded: Decoded, scratch: string): Promise<Built> {
   const built: Built = { made: [], failed: [] };
-  const role = specs[0]?.role;
-  if (!role) return built;
-  const resize = resizerFor(raster, role);
-  const subject = { role, hidesColour: hidesColour(raster) };
+  const makeVariant = variantMaker(decoded);
 
   async function make(spec: VariantSpec): Promise<Built['made'][number]> {
-    const pixels = await (spec.kind === 'variant' ? resize(spec) : thumbnailOf(raster, resize, spec));
-    const content = await toContent(await encode(pixels, spec, subject), scratch);
-    const { format, width, height, depth, quality } = spec;
-    const toneMapped = isHdr && !holdsNumbers(spec.role);
-    return { spec, content, traits: { format, width, height, depth, lossless: quality === 'lossless', toneMapped } };
+    const { bytes, traits } = await makeVariant(spec);
+    return { spec, content: await toContent(bytes, scratch), traits };
   }
 
   const results = await Promise.allSettled(specs.map(make));
@@ -59,11 +55,11 @@ async function makeAll(specs: VariantSpec[], raster: Raster, isHdr: boolean, scr
 
 export async function build({ source, scratch, ...order }: TaskInput<'build'>, allowance: Allowance): Promise<Built> {
   const image = await openSource(source, allowance);
-  if ('specs' in order) return makeAll(order.specs, await decodeAs(order.specs[0]!.role, image), image.hdr, scratch);
-  const { analysis, raster } = await analyse(order.analyse, image);
+  if ('specs' in order) return makeAll(order.specs, await decodeAs(order.specs[0]!.role, image), scratch);
+  const { analysis, decoded } = await analyse(order.analyse, image);
   const { facts, role } = analysis;
   const specs = specsOf(planVariants(facts, role, order.recipes[role])).filter(
     (spec) => !isSlow(spec) && !order.have.includes(canonical(spec)),
   );
-  return { analysis, ...(await makeAll(specs, raster, image.hdr, scratch)) };
+  return { analysis, ...(await makeAll(specs, decoded, scratch)) };
 }

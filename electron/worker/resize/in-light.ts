@@ -1,0 +1,80 @@
+import type { Sharp } from 'sharp';
+import type { Box } from '../../../shared/covers/geometry.ts';
+import type { Size } from '../../../shared/model.ts';
+import { depthOf, hasAlphaChannel, hidesColour, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
+import type { Raster } from '../raster.ts';
+import { lightOf, srgbOf } from '../srgb.ts';
+import { asNumbers, type Resizer } from './as-numbers.ts';
+
+/** Past this many samples, libvips converts as it streams: half the speed, but no second copy of the image. */
+const LARGEST_COPY = 2 ** 27;
+
+const lightTables = new Map<number, Uint16Array>();
+let srgbTable: Uint8Array | undefined;
+
+function toLight(raster: Raster): Raster {
+  const { data, channels } = raster;
+  const max = 2 ** depthOf(raster) - 1;
+  const table = lightTables.get(max) ?? new Uint16Array(max + 1).map((_, value) => lightOf(value / max) * 65535 + 0.5);
+  lightTables.set(max, table);
+  const out = new Uint16Array(data.length);
+  for (let at = 0; at < data.length; at++) out[at] = table[data[at]!]!;
+  if (hasAlphaChannel(raster))
+    for (let at = channels - 1, step = 65535 / max; at < data.length; at += channels) out[at] = data[at]! * step;
+  return { ...raster, data: out };
+}
+
+function toSrgb(light: Raster): Raster {
+  const { data, channels } = light;
+  const table = (srgbTable ??= new Uint8Array(65536).map((_, value) => srgbOf(value / 65535) * 255 + 0.5));
+  const out = new Uint8Array(data.length);
+  for (let at = 0; at < data.length; at++) out[at] = table[data[at]!]!;
+  if (hasAlphaChannel(light))
+    for (let at = channels - 1; at < data.length; at += channels) out[at] = (data[at]! + 128) / 257;
+  return { ...light, data: out };
+}
+
+/** libvips gives grey with alpha back as RGBA. */
+function withChannels(channels: Raster['channels'], raster: Raster): Raster {
+  if (raster.channels === channels) return raster;
+  const data = new Uint8Array(raster.data.length / 2);
+  for (let at = 0; at < data.length; at++) data[at] = raster.data[2 * at + (at & 1)]!;
+  return { ...raster, channels, data };
+}
+
+/**
+ * Shrinks a picture, or part of one, to 8 bits by averaging light, not its sRGB numbers, which would dim whatever is
+ * small and bright. Colour is weighted by alpha, so that what hides under alpha 0 leaves no rim.
+ */
+export function inLight(raster: Raster): (size: Size, part?: Box) => Promise<Raster> {
+  let light: Raster | undefined;
+  const narrow: Raster = { ...raster, data: new Uint8Array() };
+  return async ({ width, height }, part) => {
+    const resized = (source: Raster, space: string): Sharp => {
+      const pipeline = pipelineOf(source).pipelineColourspace(space);
+      if (part) pipeline.extract({ left: part.x, top: part.y, width: part.width, height: part.height });
+      // Lanczos rings below black, and what is clipped there comes back as 40% more light in a field of stars.
+      return pipeline.resize(width, height, { fit: 'fill', kernel: 'mitchell' });
+    };
+    if (raster.data.length > LARGEST_COPY)
+      return withChannels(raster.channels, await rasterOf(resized(to8Bits(raster), 'scrgb'), narrow));
+    light ??= toLight(raster);
+    return withChannels(raster.channels, toSrgb(await rasterOf(resized(light, spaceOf(light)), light)));
+  };
+}
+
+/** Where the original has colour under alpha 0, invisible pixels keep its plain average, for engines that filter it. */
+export function asColour(raster: Raster): Resizer {
+  const resize = inLight(raster);
+  if (!hasAlphaChannel(raster)) return (size) => resize(size);
+  const plain = hidesColour(raster) ? asNumbers(raster) : undefined;
+  return async (size) => {
+    const [out, hidden] = await Promise.all([resize(size), plain?.(size).then(to8Bits)]);
+    const { data, channels } = out;
+    for (let alpha = channels - 1; alpha < data.length; alpha += channels) {
+      if (data[alpha] !== 0) continue;
+      for (let at = alpha - channels + 1; at < alpha; at++) data[at] = hidden ? hidden.data[at]! : 0;
+    }
+    return out;
+  };
+}
