@@ -1,9 +1,9 @@
-import type { Box } from '../../shared/covers/geometry.ts';
+import type { Rect } from '../../shared/covers/model.ts';
 import { allocateLike } from './pixels.ts';
 import type { Raster } from './raster.ts';
 
 /** Copies part of a still. Past an edge, the image repeats. */
-export function cropOf(raster: Raster, { x, y, width, height }: Box): Raster {
+export function cropOf(raster: Raster, { x, y, width, height }: Rect): Raster {
   const { data, channels } = raster;
   const out = allocateLike(raster, width * height * channels);
   const wrapped = (at: number, length: number): number => ((at % length) + length) % length;
@@ -21,7 +21,7 @@ export function cropOf(raster: Raster, { x, y, width, height }: Box): Raster {
 }
 
 /** Both have the same depth and channels, and `part` fits. */
-export function paste(onto: Raster, part: Raster, { x, y }: Pick<Box, 'x' | 'y'>): void {
+export function paste(onto: Raster, part: Raster, { x, y }: Pick<Rect, 'x' | 'y'>): void {
   const length = part.width * part.channels;
   for (let row = 0; row < part.height; row++)
     onto.data.set(part.data.subarray(row * length, (row + 1) * length), ((y + row) * onto.width + x) * onto.channels);

@@ -1,5 +1,6 @@
 import type { Sharp } from 'sharp';
-import type { Box, Layout } from '../../../shared/covers/geometry.ts';
+import type { Layout } from '../../../shared/covers/geometry.ts';
+import type { Rect } from '../../../shared/covers/model.ts';
 import type { Slot } from '../../../shared/covers/slots.ts';
 import type { Size } from '../../../shared/model.ts';
 import { pipelineOf, rasterOf } from '../pixels.ts';
@@ -8,7 +9,7 @@ import { cropOf } from '../regions.ts';
 import { inLight } from '../resize/in-light.ts';
 
 /** Gives part of a picture, or all of it, at any size. */
-export type Scaler = (size: Size, part?: Box) => Promise<Raster>;
+export type Scaler = (size: Size, part?: Rect) => Promise<Raster>;
 
 export function scalerFor(raster: Raster): Scaler {
   const shrink = inLight(raster);

@@ -1,5 +1,5 @@
 import type { Sharp } from 'sharp';
-import type { Box } from '../../../shared/covers/geometry.ts';
+import type { Rect } from '../../../shared/covers/model.ts';
 import type { Size } from '../../../shared/model.ts';
 import { depthOf, hasAlphaChannel, hidesColour, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
@@ -46,7 +46,7 @@ function withChannels(channels: Raster['channels'], raster: Raster): Raster {
  * Shrinks a picture, or part of one, to 8 bits by averaging light, not its sRGB numbers, which would dim whatever is
  * small and bright. Colour is weighted by alpha, so that what hides under alpha 0 leaves no rim.
  */
-export function inLight(raster: Raster): (size: Size, part?: Box) => Promise<Raster> {
+export function inLight(raster: Raster): (size: Size, part?: Rect) => Promise<Raster> {
   let light: Raster | undefined;
   const narrow: Raster = { ...raster, data: new Uint8Array() };
   return async ({ width, height }, part) => {
