@@ -34,8 +34,8 @@ const vocabulary: Vocabulary[] = [
   {
     role: 'data',
     trust: 'likely',
-    anywhere: 'bumpmap',
-    last: 'mask masks height rough gloss bump depth displ hm splat alpha occ rgh mtl packed',
+    anywhere: 'bumpmap noise perlin simplex worley voronoi fbm bayer',
+    last: 'mask masks height rough gloss bump depth displ hm splat alpha occ rgh mtl packed dither',
   },
   { role: 'data', trust: 'doubtful', anywhere: 'height mask specular', last: 'arm metal met flow mr rm r m h s' },
   { role: 'pixel', trust: 'doubtful', anywhere: 'pixel pixelart palette' },
@@ -53,6 +53,9 @@ const hintsAtEnd = new Map([...hintsAnywhere, ...hintsOf('last')]);
 const FILLER =
   /^(\d+|k|x|v|px|bit|lod|udim|gl|dx|opengl|directx|ogl|map|maps|tex|texture|final|copy|new|old|hd|png|jpg|tga)$/;
 
+/** Often run together with its kind: `bluenoise`, `noisetex`. */
+const NOISE = /^noise|noises?$/;
+
 /** Beside one of these, "normal" is the state that is neither hovered nor pressed. */
 const CONTROL = /^(button|btn|tab|checkbox|toggle|slider|cursor|ui|gui|hud|menu)$/;
 
@@ -67,7 +70,7 @@ function hintIn(words: string[]): NameHint | undefined {
     const word = words[nth]!;
     const hints = atEnd && (nth > 0 || word.length > 1) ? hintsAtEnd : hintsAnywhere;
     const next = words[nth + 1];
-    const hint = (next && hintsAnywhere.get(word + next)) || hints.get(word);
+    const hint = (next && hintsAnywhere.get(word + next)) || hints.get(NOISE.test(word) ? 'noise' : word);
     if (hint) return hint;
     atEnd &&= FILLER.test(word);
   }

@@ -1,10 +1,19 @@
 import type { NameHint } from '../../../shared/plan/name-hint.ts';
 import type { Role } from '../../../shared/roles.ts';
 import type { Raster } from '../raster.ts';
-import { couldBeNormalMap, isTangentNormalMap, isTwoChannelNormalMap, vectorsOf, type Vectors } from './normals.ts';
+import { isLookupTable } from './lookup-table.ts';
+import { isNoise } from './noise.ts';
+import {
+  couldBeNormalMap,
+  isAlphaPackedNormalMap,
+  isTangentNormalMap,
+  isTwoChannelNormalMap,
+  vectorsOf,
+  type Vectors,
+} from './normals.ts';
 import { isPixelArt } from './pixel-art.ts';
-import { sampleOf } from './sample.ts';
-import { isCutOut, isPackedMaterial, isPicture, tonesOf, type Tones } from './tones.ts';
+import { sampleOf, type Sample } from './sample.ts';
+import { isCutOut, isPackedMaterial, isPicture, isRamp, tonesOf, type Tones } from './tones.ts';
 
 export interface DetectedRole {
   role: Role;
@@ -12,16 +21,13 @@ export interface DetectedRole {
 }
 
 interface Content {
+  sample: Sample;
   tones: Tones;
   vectors: Vectors;
   pixelArt: boolean;
+  noise: boolean;
   /** 16-bit grey that is not a photo of light. */
   fineGrey: boolean;
-}
-
-/** A tile, or a strip of a few. */
-function isTiny({ width, height }: Raster): boolean {
-  return Math.min(width, height) <= 32 && Math.max(width, height) <= 256;
 }
 
 function contentOf(format: string, raster: Raster, hint: NameHint | null): Content {
@@ -30,13 +36,18 @@ function contentOf(format: string, raster: Raster, hint: NameHint | null): Conte
   const deep = raster.data.BYTES_PER_ELEMENT === 2;
   // Light has a few very bright spots, so once it is fitted to 16 bits most of it is dark.
   const light = format === 'hdr' || (format === 'exr' && tones.green.mean < 32);
-  const lenient = hint?.role === 'pixel' || isTiny(raster);
   return {
+    sample,
     tones,
     vectors: vectorsOf(sample),
-    pixelArt: !deep && isPixelArt(sample, lenient),
+    pixelArt: !deep && isPixelArt(raster, sample, hint?.role === 'pixel'),
+    noise: !light && Math.min(raster.width, raster.height) >= 32 && isNoise(sample, tones),
     fineGrey: deep && tones.grey && !light && !isCutOut(tones),
   };
+}
+
+function isPlainlyPicture({ sample, tones }: Content): boolean {
+  return isPicture(tones) || isCutOut(tones) || tones.grey || isRamp(sample);
 }
 
 function agrees({ role, trust }: NameHint, { tones, vectors, pixelArt }: Content): boolean {
@@ -49,13 +60,17 @@ function agrees({ role, trust }: NameHint, { tones, vectors, pixelArt }: Content
   return isPackedMaterial(tones) || !(drawn || isCutOut(tones));
 }
 
-function byContent({ tones, vectors, pixelArt, fineGrey }: Content, namedColour: boolean): DetectedRole {
+function byContent({ tones, vectors, pixelArt, noise, fineGrey }: Content, namedColour: boolean): DetectedRole {
   if (isTangentNormalMap(vectors, tones) && !(namedColour && tones.detail === 0)) {
     return { role: 'normal', reason: 'Its pixels are directions that point out of a surface.' };
   }
   if (!namedColour && isTwoChannelNormalMap(vectors, tones)) {
     return { role: 'normal', reason: 'Its red and green are slopes, and its blue is empty.' };
   }
+  if (!namedColour && isAlphaPackedNormalMap(tones)) {
+    return { role: 'normal', reason: 'Its alpha and green are slopes, and its red and blue are empty.' };
+  }
+  if (noise && !(namedColour && tones.grey)) return { role: 'data', reason: 'It is even noise, as shaders use.' };
   if (pixelArt) return { role: 'pixel', reason: 'It has few colours and hard edges.' };
   if (!namedColour && fineGrey) return { role: 'data', reason: 'It is grey in more than 8 bits, as height maps are.' };
   if (isPackedMaterial(tones)) {
@@ -66,6 +81,7 @@ function byContent({ tones, vectors, pixelArt, fineGrey }: Content, namedColour:
 
 /** `raster` holds the numbers as stored. */
 export function detectRole(hint: NameHint | null, format: string, raster: Raster): DetectedRole {
+  if (isLookupTable(raster)) return { role: 'data', reason: 'It is a colour lookup table.' };
   const content = contentOf(format, raster, hint);
   const detected = byContent(content, hint?.role === 'color');
   if (!hint || hint.role === 'pixel') return detected;
@@ -73,6 +89,10 @@ export function detectRole(hint: NameHint | null, format: string, raster: Raster
   if (hint.role === 'color') return detected.role === 'color' ? { role: 'color', reason: `${named}.` } : detected;
   if (agrees(hint, content)) {
     return { role: hint.role, reason: hint.trust === 'sure' ? `${named}.` : `${named}, and its pixels agree.` };
+  }
+  // A packing that we do not know is no reason to lose detail.
+  if (detected.role === 'color' && !isPlainlyPicture(content)) {
+    return { role: hint.role, reason: `${named}, and it is no ordinary picture.` };
   }
   return { role: detected.role, reason: `${named}, but ${detected.reason.replace('I', 'i')}` };
 }

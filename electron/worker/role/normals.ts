@@ -1,6 +1,6 @@
 import type { Raster } from '../raster.ts';
 import { sampleOf, type Sample } from './sample.ts';
-import type { Tones } from './tones.ts';
+import { tonesOf, type Tones } from './tones.ts';
 
 /** Compression and resizing leave a vector this far from length 1. */
 const LENGTH_SLACK = 0.12;
@@ -60,12 +60,25 @@ export function isTwoChannelNormalMap({ inDiscShare, lean }: Vectors, { red, gre
   return blue.mean < 2 && inDiscShare > 0.98 && lean < 6 && Math.min(red.deviation, green.deviation) > 1;
 }
 
-/** Enough to believe a name: a map that leans, was never normalised, lacks blue, or is in object space. */
-export function couldBeNormalMap(
-  { unitShare, outwardShare, inDiscShare, lean }: Vectors,
-  { blue, grey, togetherness, correlation, opaqueShare }: Tones,
-): boolean {
+/** Green and alpha both lie about the middle, as slopes do. */
+function alphaCouldBeSlope({ green, alpha, clearShare }: Tones, slack: number): boolean {
+  return clearShare < 0.03 && Math.hypot(green.mean - 127.5, alpha.mean - 127.5) < slack;
+}
+
+/** DXT5nm keeps X in alpha and Y in green, which that codec stores best, and fills red and blue. */
+export function isAlphaPackedNormalMap(tones: Tones): boolean {
+  const { red, green, blue, alpha } = tones;
+  const filled = Math.max(red.deviation, blue.deviation) < 2;
+  return filled && Math.min(green.deviation, alpha.deviation) > 1 && alphaCouldBeSlope(tones, 6);
+}
+
+/** Enough to believe a name: a map that leans, was never normalised, is packed, or is in object space. */
+export function couldBeNormalMap({ unitShare, outwardShare, inDiscShare, lean }: Vectors, tones: Tones): boolean {
+  const { red, blue, grey, togetherness, correlation, opaqueShare } = tones;
+  if ((grey || red.deviation < 2) && alphaCouldBeSlope(tones, 24)) return true;
   if (grey) return false;
+  // Slopes in red and green, whatever blue and alpha hold.
+  if (lean < 8 && inDiscShare > 0.95 && togetherness < 0.2 && correlation < 0.6) return true;
   const centred = lean < 24 && inDiscShare > (blue.deviation < 2 ? 0.95 : 0.7);
   if (centred && (blue.deviation < 2 || (outwardShare > 0.9 && blue.mean > 170))) return true;
   return unitShare > 0.8 && togetherness < 0.3 && correlation < 0.8 && (opaqueShare > 0.99 || lean < 48);
@@ -74,7 +87,13 @@ export function couldBeNormalMap(
 /** Whether red, green and blue are the three parts of a unit vector, so that renormalising them does no harm. */
 export function holdsUnitVectors(raster: Raster): boolean {
   if (raster.channels < 3) return false;
-  const { unitShare, outwardShare } = vectorsOf(sampleOf(raster));
+  const sample = sampleOf(raster);
+  if (raster.channels === 4) {
+    const tones = tonesOf(sample);
+    // X is in alpha. What fills red may add up to unit length by chance.
+    if (tones.red.deviation < 2 && alphaCouldBeSlope(tones, 48)) return false;
+  }
+  const { unitShare, outwardShare } = vectorsOf(sample);
   // With no blue, a gentle slope reads as a unit vector that points straight in.
   return unitShare > 0.7 && outwardShare > 0.05;
 }

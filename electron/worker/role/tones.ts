@@ -10,6 +10,7 @@ export interface Tones {
   red: Spread;
   green: Spread;
   blue: Spread;
+  alpha: Spread;
   grey: boolean;
   clearShare: number;
   opaqueShare: number;
@@ -30,7 +31,7 @@ export function tonesOf({ pixels, strokeLength }: Sample): Tones {
   let clear = 0;
   for (let at = 3; at < pixels.length; at += 4) if (pixels[at] === 0) clear++;
   const tally = { opaque: 0, tinted: 0, blueAtEnds: 0, hiddenDetail: 0, together: 0, change: 0 };
-  const sum = { r: 0, g: 0, b: 0, rr: 0, gg: 0, bb: 0, rg: 0, gb: 0 };
+  const sum = { r: 0, g: 0, b: 0, a: 0, aa: 0, rr: 0, gg: 0, bb: 0, rg: 0, gb: 0 };
   for (let nth = 0, at = 0; nth < count; nth++, at += 4) {
     const r = pixels[at]!;
     const g = pixels[at + 1]!;
@@ -50,6 +51,8 @@ export function tonesOf({ pixels, strokeLength }: Sample): Tones {
     sum.r += r;
     sum.g += g;
     sum.b += b;
+    sum.a += pixels[at + 3]!;
+    sum.aa += pixels[at + 3]! ** 2;
     sum.rr += r * r;
     sum.gg += g * g;
     sum.bb += b * b;
@@ -68,6 +71,7 @@ export function tonesOf({ pixels, strokeLength }: Sample): Tones {
     red,
     green,
     blue,
+    alpha: spread(sum.a, sum.aa),
     grey: tally.tinted <= shown / 200,
     clearShare: clear / count,
     opaqueShare: tally.opaque / count,
@@ -87,6 +91,19 @@ export function isCutOut({ clearShare, hiddenDetailShare }: Tones): boolean {
 /** In colour, and shaded as a painting or a photo is. */
 export function isPicture({ grey, togetherness, correlation }: Tones): boolean {
   return !grey && (togetherness > 0.4 || correlation > 0.6);
+}
+
+/** Flat or a plain gradient: along no stroke does a channel both rise and fall. */
+export function isRamp({ pixels, strokeLength }: Sample): boolean {
+  for (let start = 0; start < pixels.length; start += 4 * strokeLength) {
+    for (let first = start; first < start + 4; first++) {
+      const last = first + 4 * (strokeLength - 1);
+      let travel = 0;
+      for (let at = first; at < last; at += 4) travel += Math.abs(pixels[at + 4]! - pixels[at]!);
+      if (travel > Math.abs(pixels[last]! - pixels[first]!)) return false;
+    }
+  }
+  return true;
 }
 
 /** Occlusion in red is mostly bright or unused, metalness in blue is on or off, and each channel goes its own way. */
