@@ -1,0 +1,26 @@
+/** Their values are names and paths, which are taken as they are written. */
+const TEXT_KEYS = new Set(['$schema', 'source', 'ignore', 'out', 'match', 'target', 'atlas']);
+const PATH_KEYS = new Set(['source', 'ignore', 'out', 'match', 'atlas']);
+
+const WORDS = new Map<string, unknown>(
+  Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false, jpg: 'jpeg', colour: 'color' }),
+);
+
+/** In `"art\textures"`, `\t` is no tab. No name holds a control character, so only JSON's other escapes count. */
+export function textOfLiteral(literal: string): string {
+  return literal
+    .slice(1, -1)
+    .replace(/\\(?:([\\"/])|u([0-9a-f]{4}))/gi, (_escape, character?: string, code?: string) =>
+      character ?? String.fromCharCode(parseInt(code!, 16)),
+    );
+}
+
+/** What a person meant by a string under some key: `"512"` is a number, and `"JPG"` is `"jpeg"`. */
+export function meaningOf(text: string, key: string): unknown {
+  if (PATH_KEYS.has(key)) return text.trim().replaceAll('\\', '/');
+  if (TEXT_KEYS.has(key)) return text;
+  const word = text.trim().toLowerCase();
+  const [, number, unit] = /^(\d+|\d*\.\d+) ?(px|%)?$/.exec(word) ?? [];
+  if (number) return Number(number) / (unit === '%' && key !== 'quality' ? 100 : 1);
+  return WORDS.get(word) ?? (key === 'format' ? word.replace(/^\./, '') : word);
+}
