@@ -164,7 +164,7 @@ export interface PathProblem {
 }
 
 /** `inTrash` is a watched save of an asset that stays in the trash. */
-export type ImportOutcome = 'added' | 'updated' | 'moved' | 'inTrash' | 'unchanged';
+export type ImportOutcome = 'added' | 'updated' | 'moved' | 'putBack' | 'inTrash' | 'unchanged';
 
 export interface ImportSummary extends Record<ImportOutcome, number> {
   /** The names of assets whose files a scan of a watched folder no longer found. */

@@ -45,6 +45,7 @@ export function describeImport(summary: ImportSummary, errors: AssetFailure[] = 
     added: count('added'),
     updated: count('updated'),
     'moved or renamed': count('moved'),
+    'put back from the trash': count('putBack'),
     [`with the source missing (${someNames(missing)})`]: missing.length,
     'saved again but still in the trash': count('inTrash'),
     'already in the library': count('unchanged'),

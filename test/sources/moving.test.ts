@@ -1,8 +1,12 @@
 import fs, { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import watcher from '@parcel/watcher';
+import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { audit } from '../support/faults/audit.ts';
+import { Intake } from '../../electron/library/sources/intake.ts';
+import { Roots as RootTable } from '../../electron/library/store/roots.ts';
+import { describeImport } from '../../shared/words.ts';
+import { audit, databaseIn } from '../support/faults/audit.ts';
 import { intercept } from '../support/faults/intercept.ts';
 import { isWindows, until } from '../support/faults/processes.ts';
 import { damage, mount } from '../support/faults/storage.ts';
@@ -65,7 +69,90 @@ describe('a checkout', () => {
   });
 });
 
+describe('a folder is not mistaken for another', () => {
+  test.for([
+    ['other files', ['a.png'], 'private.png'],
+    ['a file of the same name', ['a.png'], 'a.png'],
+    ['files, where its own had none', [], 'private.png'],
+  ])('by a library that has moved out into one with %s', async ([, names, stranger]) => {
+    const { home, art, library: unused } = await game(...names);
+    await unused.close();
+    const library = await openLibrary({ folder: join(art, 'lib') });
+    await library.watching.follow(art, { remember: true });
+    await library.close();
+    save(join(home, stranger), await picture(8, 8, 9));
+    renameSync(join(art, 'lib'), join(home, 'lib'));
+    renameSync(art, join(temporaryFolder(), 'archived'));
+    const moved = await openLibrary({ folder: join(home, 'lib') });
+    await moved.watching.followRemembered();
+    expect(await moved.watching.remembered()).toMatchObject([{ path: art, state: 'away' }]);
+    expect(audit(moved.folder).revisions).toHaveLength(names.length);
+  });
+
+  test('by its name and the names of its files', async () => {
+    const [{ art, library }, other] = [await game('a.png', 'b.png'), await game('x.png', 'y.png', 'a.png', 'b.png')];
+    await library.importer.run([art]);
+    rmSync(art, { recursive: true });
+    for (const name of ['x.png', 'y.png']) rmSync(join(other.art, name));
+    expect(await library.importer.run([other.art])).toMatchObject({ added: 2, updated: 0 });
+    expect(namesIn(library, { folder: 'art~2' })).toHaveLength(2);
+  });
+
+  test('by an old draft of a file whose drive is away', async () => {
+    const { home, art, library } = await game('hero.png');
+    const draft = save(join(home, 'archive/first_draft.png'), readFileSync(join(art, 'hero.png')));
+    await library.importer.run([art]);
+    const [hero] = await importAll(library, [save(join(art, 'hero.png'), await picture(30, 30, 4))]);
+    renameSync(art, `${art}.away`);
+    expect(await library.importer.run([draft])).toMatchObject({ added: 1, moved: 0 });
+    expect(library.catalogue.detail(hero.id)).toMatchObject({ name: 'art/hero.png', sha256: hero.sha256 });
+  });
+
+  test('but is known by the files of the roots inside it', async () => {
+    const [{ home, art, library: unused }, library] = [await game('a.png', 'b.png'), await openLibrary()];
+    await unused.close();
+    await library.importer.run([art]);
+    await library.importer.run([home]);
+    renameSync(home, `${home}2`);
+    save(join(`${home}2`, 'art/a.png'), await picture(30, 30, 4));
+    expect(await library.importer.run([`${home}2`])).toMatchObject({ added: 0, moved: 0, updated: 1 });
+    expect(assetsIn(library).map(({ exportName }) => exportName)).toEqual(['art/a.png', 'art/b.png']);
+  });
+
+  test('and many at once cost no more looks at the roots than a few', async () => {
+    const looksFor = async (count) => {
+      const names = Array.from({ length: count }, (_, n) => `${n}/a.png`);
+      const { art, library } = await game(...names);
+      const listing = vi.spyOn(RootTable.prototype, 'all');
+      const commits = vi.spyOn(Intake.prototype, 'take');
+      await library.importer.run(names.map((name) => join(art, name, '..')));
+      const looks = listing.mock.calls.length - commits.mock.calls.length;
+      for (const spy of [listing, commits]) spy.mockRestore();
+      return looks;
+    };
+    expect(await looksFor(30)).toBe(await looksFor(2));
+  });
+});
+
 describe('a rename', () => {
+  test('onto a name that another has just given up is followed, however long the chain', async () => {
+    const { art, library } = await game('f1.png', 'f2.png', 'f3.png', 'f4.png');
+    const { ids } = await library.importer.run([art]);
+    for (const n of [4, 3, 2, 1]) renameSync(join(art, `f${n}.png`), join(art, `f${n + 1}.png`));
+    expect(await library.importer.run([art])).toMatchObject({ moved: 4, added: 0, updated: 0, ids });
+    expect(namesIn(library)).toEqual([2, 3, 4, 5].map((n) => `art/f${n}.png`));
+    expect(audit(library.folder).revisions).toHaveLength(4);
+  });
+
+  test('is not seen in a copy that was kept before an edit', async () => {
+    const { art, library } = await game('hero.png');
+    const [{ id }] = await importAll(library, [art]);
+    cpSync(join(art, 'hero.png'), join(art, 'old.png'));
+    save(join(art, 'hero.png'), await picture(30, 30, 4));
+    expect(await library.importer.run([art])).toMatchObject({ added: 1, updated: 1 });
+    expect(library.catalogue.detail(id).name).toBe('art/hero.png');
+  });
+
   test('is followed when the folder is imported again, with its role and history, and encodes nothing', async () => {
     const { art, library } = await game('a.png', 'twins/one.png');
     cpSync(join(art, 'twins/one.png'), join(art, 'twins/two.png'));
@@ -101,6 +188,17 @@ describe('a rename', () => {
 });
 
 describe('a source is missing', () => {
+  test('when an imported folder inside a watched one is deleted, but not when its drive is away', async () => {
+    const { art, library } = await game('a.png', 'deleted/b.png', 'usb/c.png');
+    await library.importer.run([join(art, 'deleted'), join(art, 'usb')]);
+    await library.watching.follow(art, { remember: true });
+    const db = new Database(databaseIn(library.folder));
+    db.exec(`UPDATE roots SET device = 'another' WHERE name = 'usb'`).close();
+    for (const path of ['deleted', 'usb/c.png']) rmSync(join(art, path), { recursive: true });
+    await library.watching.rescan();
+    expect(missingIn(library)).toEqual(['deleted/b.png']);
+  });
+
   test('once it is deleted from a watched folder: it leaves the export, keeps its original, and can return', async () => {
     const { art, library } = await watched('a.png', 'b.png');
     const [out, bytes] = [temporaryFolder(), readFileSync(join(art, 'a.png'))];
@@ -189,6 +287,31 @@ describe('names', () => {
   });
 });
 
+describe('a folder dropped again', () => {
+  test('leaves a replaced or restored revision, which only the file itself takes over from', async () => {
+    const { home, art, library } = await game('a.png', 'b.png');
+    const [a, b] = await importAll(library, [art]);
+    await library.edits.replaceSource(a.id, save(join(home, 'other.png'), await picture(30, 30, 4)));
+    await library.workThrough();
+    await library.upkeep.pruneRevisions();
+    await importAll(library, [save(join(art, 'b.png'), await picture(30, 30, 5))]);
+    await library.edits.restoreRevision(b.id, b.sha256);
+    expect(await library.importer.run([art])).toMatchObject({ unchanged: 2, updated: 0 });
+    expect(await importAll(library, [join(art, 'a.png')])).toMatchObject([{ sha256: a.sha256 }]);
+  });
+
+  test('says what it put back from the trash', async () => {
+    const { art, library } = await game('a.png', 'b.png');
+    const [{ id }] = await importAll(library, [art]);
+    await library.edits.setTrashed([id], true);
+    const summary = await library.importer.run([art]);
+    expect([summary.updated, describeImport(summary)]).toEqual([
+      1,
+      '1 put back from the trash, 1 already in the library',
+    ]);
+  });
+});
+
 describe('a file dropped by hand', () => {
   test('becomes current again, even after its revision was deleted', async () => {
     const { art, library } = await game('a.png');
@@ -245,6 +368,21 @@ describe('an import that is cut short', () => {
   test('by a quit is finished by the next run, with its role', async () => {
     const assets = await interrupted((library) => library.close());
     expect(assets.map(({ status, role }) => `${status} ${role}`)).toEqual(Array(200).fill('done data'));
+  });
+
+  test.for([
+    ['is finished by the next run', false, ['data']],
+    ['is not, if it was cancelled', true, []],
+  ])('by a quit, while another program has the write lock, %s', async ([, isCancelled, roles]) => {
+    const { art, library } = await game('a.png');
+    const other = new Database(databaseIn(library.folder)).exec('BEGIN IMMEDIATE');
+    const dropped = library.importer.run([art], { role: 'data' }).catch(() => {});
+    await until(() => library.activity().waitingFor);
+    if (isCancelled) void library.importer.cancel();
+    await Promise.all([library.close(), dropped]);
+    other.close();
+    await cli('run', '--library', library.folder);
+    expect(audit(library.folder).assets.map(({ role }) => role)).toEqual(roles);
   });
 
   test('by the user is not', async () => {

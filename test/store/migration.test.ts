@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync, renameSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { cpSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { tryLock } from '../../electron/library/disk/file-lock.ts';
 import { storageModes } from '../../shared/model.ts';
 import { audit, inDatabase } from '../support/faults/audit.ts';
 import { isWindows } from '../support/faults/processes.ts';
@@ -119,4 +121,40 @@ test.skipIf(isWindows)('a checkout that was moved before the upgrade keeps its a
   save(join(`${home}-moved`, 'art/revised.png'), await picture(50, 4, 99));
   const library = await openLibrary({ folder: join(`${home}-moved`, 'library') });
   expect(await library.importer.run([join(`${home}-moved`, 'art')])).toMatchObject({ added: 0 });
+});
+
+test.skipIf(isWindows).for([
+  ['copied after', true, (from, to) => cpSync(from, to, { recursive: true })],
+  ['copied before', false, (from, to) => cpSync(from, to, { recursive: true })],
+  ['moved before', false, renameSync],
+])('a checkout that was %s the upgrade takes its folders along', async ([, isUpgraded, transport]) => {
+  const { home, folder } = released('fs');
+  if (isUpgraded) await cli('status', '--library', folder);
+  const there = join(temporaryFolder(), 'elsewhere');
+  transport(home, there);
+  save(join(there, 'art/revised.png'), await picture(50, 4, 99));
+  const library = await openLibrary({ folder: join(there, 'library') });
+  await library.importer.run([join(there, 'art')]);
+  const revised = library.catalogue.ids({ search: 'revised' }).map((id) => library.catalogue.detail(id));
+  expect(revised).toMatchObject([{ name: 'art/revised.png', sourcePath: join(there, 'art/revised.png') }]);
+  expect(await library.watching.remembered()).toMatchObject([{ path: join(there, 'watched') }]);
+});
+
+test.skipIf(isWindows)('a library that never moved does not take a copy of its art for the art', async () => {
+  const { home, folder } = released('fs');
+  cpSync(join(home, 'watched'), join(folder, 'watched'), { recursive: true });
+  const library = await openLibrary({ folder });
+  await library.watching.followRemembered();
+  expect(await library.watching.remembered()).toMatchObject([{ path: join(home, 'watched') }]);
+});
+
+test.skipIf(isWindows)('a library is not upgraded while a released program is running in it', async () => {
+  const [{ folder }, session] = [released('fs'), randomUUID()];
+  inDatabase(folder, (db) => db.prepare('INSERT INTO sessions VALUES (?)').run(session), { readonly: false });
+  mkdirSync(join(folder, 'sessions', session), { recursive: true });
+  const lock = tryLock(join(folder, 'sessions', session, 'lock'));
+  const refused = await cli('status', '--library', folder);
+  lock.release();
+  expect([refused.status, refused.stderr, versionOf(folder)]).toEqual([2, expect.stringContaining('older Artkiln'), 1]);
+  expect([(await cli('status', '--library', folder)).status, versionOf(folder)]).toEqual([0, 2]);
 });

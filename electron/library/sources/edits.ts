@@ -69,7 +69,7 @@ export class Edits {
     const { content, signature } = await readSource({ path: file }, () => session.scratchFile());
     const { sha256, size } = content;
     const revise = (): void => {
-      store.assets.revise(id, { file, signature, sha256, size });
+      store.assets.revise(id, { file, signature, sha256, size }, { isReplacement: true });
       ledger.retryMended(sha256);
       ledger.planner.replan([id]);
     };

@@ -15,6 +15,7 @@ import type { Store } from '../store/store.ts';
 import { Intake, knownAt, type IntakeRules, type Taken } from './intake.ts';
 import { markMissing } from './missing.ts';
 import { readSource, signatureOf, SourceError } from './read-source.ts';
+import type { ChangedFile } from './rename-chains.ts';
 import type { Roots } from './roots.ts';
 import { walk, type Findings, type Found, type WalkOptions } from './walk.ts';
 
@@ -63,6 +64,7 @@ export class ImportRun {
     added: 0,
     updated: 0,
     moved: 0,
+    putBack: 0,
     inTrash: 0,
     unchanged: 0,
     missing: [],
@@ -104,7 +106,8 @@ export class ImportRun {
     this.progress.total = changed.length;
     onChange();
     onListed(changed.length);
-    await this.#storeAll(changed);
+    await this.#intake.followChains(roots.map(), changed).catch((error: unknown) => this.#stopOn(error));
+    await this.#storeAll(changed.map(({ found }) => found));
     if (watched && !signal.aborted && !this.#driveFault) {
       const scan = { folder: watched, paths, unread, seen: new Set(this.#summary.ids) };
       this.#summary.missing = await markMissing(store, roots.map(), scan);
@@ -119,11 +122,13 @@ export class ImportRun {
     await roots.followLibrary().catch((error: unknown) => this.#stopOn(error));
     const map = roots.map();
     const paths = watched ? given : given.map((path) => attempt(() => roots.pathOf(path, map)) ?? resolve(path));
-    const folders = watched ? [[watched, watched]] : paths.map((path, index) => [path, resolve(given[index]!)]);
-    for (const [folder, typed] of folders as [string, string][]) {
-      if (!attempt(() => statSync(folder).isDirectory() && (accessSync(folder, constants.R_OK), true))) continue;
-      await roots.ensureFor(folder, basename(typed)).catch((error: unknown) => this.#stopOn(error));
-    }
+    const folders = watched
+      ? [{ folder: watched, name: basename(watched) }]
+      : paths.map((folder, index) => ({ folder, name: basename(resolve(given[index]!)) }));
+    const readable = folders.filter(({ folder }) =>
+      attempt(() => statSync(folder).isDirectory() && (accessSync(folder, constants.R_OK), true)),
+    );
+    await roots.ensureForAll(readable).catch((error: unknown) => this.#stopOn(error));
     return paths;
   }
 
@@ -133,36 +138,39 @@ export class ImportRun {
     this.#parts.onDriveFault(error);
   }
 
-  async #leaveOutUnchanged(files: Found[]): Promise<Found[]> {
+  async #leaveOutUnchanged(files: Found[]): Promise<ChangedFile[]> {
     const map = this.#parts.roots.map();
-    const changed: Found[] = [];
+    const changed: ChangedFile[] = [];
     for (const [index, file] of files.entries()) {
       if (index % 1000 === 999) await setImmediate();
       if (this.cancellation.signal.aborted) break;
       const known = knownAt(this.#parts.store, map, file);
       if (known && this.#isUnchanged(file, known) && !(await this.#needsMending(file, known)))
         this.#count({ id: known.id, outcome: 'unchanged' });
-      else changed.push(file);
+      else changed.push({ found: file, known });
     }
     return changed;
   }
 
-  #isUnchanged({ stats }: Found, known: KnownSource): boolean {
+  #isUnchanged(file: Found, known: KnownSource): boolean {
     const { role, isByHand } = this.#order;
-    if (known.signature !== signatureOf(stats) || known.missing || (role && role !== known.roleOverride)) return false;
-    return !isByHand || (!known.trashed && known.sha256 === known.sourceHash);
+    if (known.signature !== signatureOf(file.stats) || known.missing || (role && role !== known.roleOverride))
+      return false;
+    return !(isByHand && known.trashed) && !this.#intake.takesOver(file, known);
   }
 
   /** Reading back every stored original of a large folder would be a verify, so those are judged by their size. */
-  async #needsMending({ isNamed, stats }: Found, { sha256, errorCode }: KnownSource): Promise<boolean> {
+  async #needsMending({ isNamed, stats }: Found, { sha256, sourceHash, errorCode }: KnownSource): Promise<boolean> {
     const { vault } = this.#parts;
-    if (!this.#order.isByHand) return false;
+    if (!this.#order.isByHand || sha256 !== sourceHash) return false;
     if (errorCode === 'original-damaged' || !vault.seemsWhole({ sha256, size: stats.size })) return true;
     return !!isNamed && !!(await vault.faultOf(sha256));
   }
 
   #count({ id, outcome }: Taken): void {
     this.#summary[outcome]++;
+    // Scripts that read the JSON know these as updated.
+    if (outcome === 'putBack') this.#summary.updated++;
     this.#summary.ids.push(id);
     this.#summary.outcomes.push(outcome);
   }

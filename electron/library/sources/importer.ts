@@ -3,29 +3,36 @@ import type { ImportProgress, ImportSummary } from '../../../shared/model.ts';
 import { sum } from '../../../shared/numbers.ts';
 import type { Role } from '../../../shared/roles.ts';
 import { ImportRun, type ImportOrder, type ImportParts } from './import-run.ts';
+import { WaitingDrops } from './waiting-drops.ts';
 
 /** Runs any number of imports side by side, so that one dropped file never waits for a folder of thousands. */
 export class Importer {
   readonly #parts: ImportParts;
   readonly #running = new Map<ImportRun, Promise<unknown>>();
+  readonly #waiting: WaitingDrops;
   #isClosing = false;
 
   constructor(parts: ImportParts) {
     this.#parts = parts;
+    this.#waiting = new WaitingDrops(parts.session.folder);
   }
 
   /** What the user has dropped or named. If the program ends first, the next one to `resume` finishes it. */
   run(paths: string[], { role }: { role?: Role } = {}): Promise<ImportSummary> {
-    const { store, session } = this.#parts;
-    return this.#runRemembered(paths, { role, isByHand: true }, async () => {
-      const owner = await session.id();
-      return store.db.write(() =>
-        store.imports.begin(
-          owner,
-          paths.map((path) => resolve(path)),
-          role,
-        ),
-      );
+    const { store, session, onDriveFault } = this.#parts;
+    const drop = { paths: paths.map((path) => resolve(path)), role };
+    return this.#runRemembered(paths, { role, isByHand: true }, async (signal) => {
+      const discardNote = this.#waiting.note(drop, onDriveFault);
+      const discardUnlessClosing = (): void => void (this.#isClosing || discardNote());
+      signal.addEventListener('abort', discardUnlessClosing);
+      try {
+        const owner = await session.id();
+        const id = await store.db.write(() => store.imports.begin(owner, drop.paths, role));
+        discardNote();
+        return id;
+      } finally {
+        discardUnlessClosing();
+      }
     });
   }
 
@@ -33,9 +40,14 @@ export class Importer {
   async resume(): Promise<ImportSummary[]> {
     const { store, session } = this.#parts;
     await session.clearDead();
-    if (!store.imports.anyCutShort()) return [];
+    const notes = this.#waiting.all();
+    if (notes.length === 0 && !store.imports.anyCutShort()) return [];
     const owner = await session.id();
-    const unfinished = await store.db.write(() => store.imports.takeOverCutShort(owner));
+    const unfinished = await store.db.write(() => {
+      for (const { drop } of notes) if (drop) store.imports.begin(null, drop.paths, drop.role);
+      return store.imports.takeOverCutShort(owner);
+    });
+    for (const { discard } of notes) discard();
     return Promise.all(
       unfinished.map(({ id, paths, role }) => this.#runRemembered(paths, { role, isByHand: false }, async () => id)),
     );
@@ -47,7 +59,11 @@ export class Importer {
     return this.#track(run, run.run(paths));
   }
 
-  #runRemembered(paths: string[], order: ImportOrder, remember: () => Promise<number>): Promise<ImportSummary> {
+  #runRemembered(
+    paths: string[],
+    order: ImportOrder,
+    remember: (signal: AbortSignal) => Promise<number>,
+  ): Promise<ImportSummary> {
     const { store, onChange, onDriveFault } = this.#parts;
     const run = new ImportRun(this.#parts, order);
     let id: number | undefined;
@@ -55,7 +71,10 @@ export class Importer {
       const isCutShort = this.#isClosing && run.cancellation.signal.aborted;
       if (id && !isCutShort) await store.db.write(() => store.imports.end(id!)).catch(onDriveFault);
     };
-    const result = this.#track(run, run.run(paths, async () => void (id = await remember())).finally(forget));
+    const result = this.#track(
+      run,
+      run.run(paths, async () => void (id = await remember(run.cancellation.signal))).finally(forget),
+    );
     onChange();
     return result;
   }

@@ -7,12 +7,13 @@ import { isWithin } from '../disk/files.ts';
 import type { Arrival, KnownSource, Place } from '../store/assets.ts';
 import type { Store } from '../store/store.ts';
 import { isAway, isGone } from './presence.ts';
+import { findRenameChains, type ChangedFile, type Rename } from './rename-chains.ts';
 import type { RootMap } from './root-map.ts';
 import type { Found } from './walk.ts';
 
 export interface IntakeRules {
   role?: Role;
-  /** The user is asking now: the file comes out of the trash, and takes over from a restored or replaced revision. */
+  /** The user is asking now: the file comes out of the trash, and may take over from a restored or replaced revision. */
   isByHand: boolean;
 }
 
@@ -21,7 +22,7 @@ export interface Taken {
   outcome: ImportOutcome;
 }
 
-type IntakeStore = Pick<Store, 'assets' | 'games' | 'roots'>;
+type IntakeStore = Pick<Store, 'db' | 'assets' | 'games' | 'roots'>;
 
 export function knownAt(
   { assets }: Pick<Store, 'assets'>,
@@ -42,11 +43,44 @@ export class Intake {
   readonly #rules: IntakeRules;
   /** By hash, and looked up once, so that thousands of identical files do not each look for all the others. */
   readonly #departed = new Map<string, KnownSource[]>();
+  readonly #renamed = new Set<number>();
 
   constructor(store: IntakeStore, ledger: Ledger, rules: IntakeRules) {
     this.#store = store;
     this.#ledger = ledger;
     this.#rules = rules;
+  }
+
+  /** Call before any file is taken, which would make it a revision of the asset that had its name. */
+  async followChains(map: RootMap, changed: ChangedFile[]): Promise<void> {
+    const chains = await findRenameChains(changed, (sha256, file) => this.#takeDeparted(map, { sha256, file }));
+    if (chains.length === 0) return;
+    const renamed = await this.#store.db.write(() => {
+      const ids = chains.flatMap((chain) => this.#follow(map, chain));
+      this.#ledger.planner.replan(ids);
+      return ids;
+    });
+    for (const id of renamed) this.#renamed.add(id);
+  }
+
+  #follow(map: RootMap, chain: Rename[]): number[] {
+    const { assets } = this.#store;
+    // Another import may have got there first.
+    if (knownAt(this.#store, map, chain[0]!.to) || !chain.every(({ asset }) => this.#stillThere(map, asset))) return [];
+    return chain.map(({ asset, to }) => {
+      assets.move(asset.id, this.#placeFor(map, to.path));
+      assets.noteRename(asset.id, { sha256: asset.sourceHash, file: to.path });
+      return asset.id;
+    });
+  }
+
+  /**
+   * Whether a file that has not changed takes over from a restored or replaced revision. One that was itself dropped
+   * does. One that only lies in a dropped folder does not undo what the user chose.
+   */
+  takesOver({ isNamed }: Found, known: KnownSource): boolean {
+    if (!this.#rules.isByHand || known.sha256 === known.sourceHash) return false;
+    return !!isNamed || !this.#store.assets.isSetApart(known);
   }
 
   /** Call in the transaction that follows the storing of their bytes. */
@@ -63,7 +97,7 @@ export class Intake {
   #takeOne(map: RootMap, found: Found, arrival: Arrival): Taken {
     const { assets, games } = this.#store;
     const known = knownAt(this.#store, map, found);
-    if (known) return this.#update(known, arrival, 'unchanged');
+    if (known) return this.#update(known, found, arrival, this.#renamed.has(known.id) ? 'moved' : 'unchanged');
     const place = this.#placeFor(map, found.path);
     const moved = this.#takeDeparted(map, arrival);
     if (!moved)
@@ -73,7 +107,7 @@ export class Intake {
       };
     assets.move(moved.id, place);
     assets.noteRename(moved.id, arrival);
-    return this.#update(moved, arrival, 'moved');
+    return this.#update(moved, found, arrival, 'moved');
   }
 
   #placeFor(map: RootMap, file: string): Place {
@@ -88,10 +122,10 @@ export class Intake {
   }
 
   /** An asset that has had these bytes, and whose own file is no longer there. */
-  #takeDeparted(map: RootMap, { sha256, file }: Arrival): KnownSource | undefined {
+  #takeDeparted(map: RootMap, { sha256, file }: Pick<Arrival, 'sha256' | 'file'>): KnownSource | undefined {
     const { assets } = this.#store;
     const departed =
-      this.#departed.get(sha256) ?? assets.everHolding(sha256).filter((known) => this.#hasLeft(map, known));
+      this.#departed.get(sha256) ?? assets.everHolding(sha256).filter((known) => this.#hasLeft(map, known, sha256));
     this.#departed.set(sha256, departed);
     const likeness = ({ path, sourceHash, missing }: KnownSource): number =>
       4 * +(baseName(path) === basename(file)) + 2 * +(sourceHash === sha256) + +!missing;
@@ -99,31 +133,39 @@ export class Intake {
       const best = departed.reduce((a, b) => (likeness(b) > likeness(a) ? b : a));
       departed.splice(departed.indexOf(best), 1);
       // Under another of its hashes, or in another import, it may have been followed already.
-      const now = assets.at({ root: map.get(best.root), path: best.path });
-      if (now?.id === best.id) return now;
+      const now = this.#stillThere(map, best);
+      if (now) return now;
     }
     return undefined;
   }
 
-  #hasLeft(map: RootMap, known: KnownSource): boolean {
-    const file = map.fileOf(known);
-    if (!isGone(file)) return false;
-    // A watched folder that is away is expected back.
-    return !isAway(map.get(known.root)) || !this.#store.roots.watched().some(({ path }) => isWithin(path, file));
+  #stillThere(map: RootMap, { id, root, path }: KnownSource): KnownSource | undefined {
+    const now = this.#store.assets.at({ root: map.get(root), path });
+    return now?.id === id ? now : undefined;
   }
 
-  #update(known: KnownSource, arrival: Arrival, otherwise: ImportOutcome): Taken {
+  #hasLeft(map: RootMap, known: KnownSource, sha256: string): boolean {
+    const file = map.fileOf(known);
+    if (!isGone(file)) return false;
+    if (!isAway(map.get(known.root))) return true;
+    // Its drive may only be unplugged, so an old draft is not that file. A watched folder is expected back.
+    return known.sourceHash === sha256 && !this.#store.roots.watched().some(({ path }) => isWithin(path, file));
+  }
+
+  #update(known: KnownSource, found: Found, arrival: Arrival, otherwise: ImportOutcome): Taken {
     const { assets } = this.#store;
     const { role, isByHand } = this.#rules;
     const { id } = known;
-    const isRevised = arrival.sha256 !== known.sha256 && (isByHand || arrival.sha256 !== known.sourceHash);
+    const isRevised =
+      arrival.sha256 !== known.sha256 && (arrival.sha256 !== known.sourceHash || this.takesOver(found, known));
     const isRecast = !!role && assets.setRole([id], role).length > 0;
     const isRestored = isByHand && assets.setTrashed([id], false).length > 0;
     assets.noteSource(id, arrival);
     assets.setMissing(id, false);
     if (isRevised) assets.revise(id, arrival);
-    const isChanged = isRevised || isRecast || isRestored || !!known.missing;
+    if (isRestored) return { id, outcome: 'putBack' };
+    const isChanged = isRevised || isRecast || !!known.missing;
     const outcome = isChanged && otherwise === 'unchanged' ? 'updated' : otherwise;
-    return { id, outcome: known.trashed && !isRestored && outcome !== 'unchanged' ? 'inTrash' : outcome };
+    return { id, outcome: known.trashed && outcome !== 'unchanged' ? 'inTrash' : outcome };
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isWithin } from '../disk/files.ts';
 import type { Store } from '../store/store.ts';
-import { isAway, isGone } from './presence.ts';
+import { isAway, isGone, isUnplugged } from './presence.ts';
 import type { RootMap } from './root-map.ts';
 
 export interface Scan {
@@ -33,11 +33,16 @@ export async function markMissing(
   const ids = await db.write(() => {
     const root = map.around(folder);
     if (!root || isAway(root) || !existsSync(folder)) return [];
+    const unplugged = map.all.filter((inner) => isWithin(folder, inner.path) && isUnplugged(inner));
+    const unknowable = [...unread, ...unplugged.map(({ path }) => path)];
     const gone = unseen.filter((known) => {
       const file = map.fileOf(known);
       const isStillThere = assets.at({ root: map.get(known.root), path: known.path })?.id === known.id;
       return (
-        isStillThere && !unread.some((path) => isWithin(path, file)) && isGone(file) && !isBehindDeadLink(file, folder)
+        isStillThere &&
+        !unknowable.some((path) => isWithin(path, file)) &&
+        isGone(file) &&
+        !isBehindDeadLink(file, folder)
       );
     });
     for (const { id } of gone) assets.setMissing(id, true);

@@ -1,4 +1,5 @@
 import { existsSync, lstatSync, opendirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { codeOf } from '../disk/faults.ts';
 import { realPath } from '../disk/files.ts';
 import { fold } from '../disk/names.ts';
@@ -34,4 +35,12 @@ export function isGone(file: string): boolean {
   } catch (error) {
     return ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
   }
+}
+
+/** For a root inside another, where no folder usually means a deleted one: the drive that it was on is not there. */
+export function isUnplugged(root: Root): boolean {
+  if (!root.device || !isAway(root)) return false;
+  let nearest = root.path;
+  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
+  return !existsSync(nearest) || deviceOf(nearest) !== root.device;
 }

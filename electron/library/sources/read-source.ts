@@ -22,6 +22,8 @@ export function signatureOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size}:${mtimeMs}:${ctimeMs}`;
 }
 
+export const sizeIn = (signature: string): number => parseInt(signature, 10);
+
 export function assertReadable(stats: Stats): void {
   if (!stats.isFile()) throw new SourceError('Not a file.');
   if (stats.size > MAX_FILE_BYTES) throw new SourceError('The file is larger than the limit of 2 GiB.');

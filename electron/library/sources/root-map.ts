@@ -42,9 +42,13 @@ export class RootMap {
     }
   }
 
-  /** The deepest imported folder that is, or holds, this one. */
+  /** The imported folders that are, or hold, this one, the deepest first. */
+  allAround(folder: string): Root[] {
+    return this.placesOf(join(folder, '_')).flatMap(({ root }) => (root.loose ? [] : root));
+  }
+
   around(folder: string): Root | undefined {
-    return this.placesOf(join(folder, '_')).find(({ root }) => !root.loose)?.root;
+    return this.allAround(folder)[0];
   }
 
   /** Every place at or below a path, each standing for all that lies under it. */

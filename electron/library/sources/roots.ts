@@ -1,11 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { hashOfFile, isWithin, placeOf, realPath } from '../disk/files.ts';
-import { fold, portableSegment } from '../disk/names.ts';
+import { isWithin, placeOf, realPath } from '../disk/files.ts';
+import { fold } from '../disk/names.ts';
 import type { Root } from '../store/roots.ts';
 import type { Store } from '../store/store.ts';
+import { followLibrary } from './library-move.ts';
 import { deviceOf, isAway, isEmptyFolder } from './presence.ts';
+import { isRecognised, sampleOf } from './recognition.ts';
 import { RootMap } from './root-map.ts';
+import { RootNames } from './root-names.ts';
 
 type RootStore = Pick<Store, 'db' | 'folder' | 'assets' | 'roots' | 'settings'>;
 
@@ -15,7 +18,10 @@ interface RootListener {
   onMoved(): void;
 }
 
-const SAMPLE_SIZE = 16;
+export interface NamedFolder {
+  folder: string;
+  name: string;
+}
 
 /** Keeps the roots pointing at the folders that they stand for, wherever those go. */
 export class Roots {
@@ -31,31 +37,8 @@ export class Roots {
     return new RootMap(this.#store.roots.all());
   }
 
-  /** Where the library has been moved or copied, each folder that came along is the one meant from now on. */
-  async followLibrary(): Promise<void> {
-    const { db, roots, settings, folder } = this.#store;
-    if (settings.get('folder') === folder) return;
-    await db.write(() => {
-      const before = settings.get('folder') ?? folder;
-      const carried = (path: string): string => resolve(folder, relative(before, path));
-      const moved = roots.all().filter((root) => this.#cameAlong(root, carried(root.path)));
-      for (const { path } of roots.watched())
-        if (moved.some((root) => isWithin(root.path, path) || isWithin(path, root.path)))
-          roots.moveWatched(path, carried(path));
-      for (const root of moved) roots.save({ ...root, path: realPath(carried(root.path)), device: null });
-      settings.set('folder', folder);
-    });
-  }
-
-  /** The library may have moved alone, to beside a stranger's folder of the same name. */
-  #cameAlong({ id, path }: Root, carried: string): boolean {
-    if (carried === path || !existsSync(carried)) return false;
-    return !existsSync(path) || this.#store.roots.sampleOf(id, 1).length === 0 || this.#shareFoundIn(id, carried) > 0;
-  }
-
-  #shareFoundIn(root: number, folder: string): number {
-    const sample = this.#store.roots.sampleOf(root, SAMPLE_SIZE);
-    return sample.filter(({ path }) => existsSync(join(folder, path))).length / Math.max(1, sample.length);
+  followLibrary(): Promise<void> {
+    return followLibrary(this.#store);
   }
 
   /** The path that the library knows a file or folder by: the real one, unless a link leads to it from inside a root. */
@@ -67,40 +50,59 @@ export class Roots {
     return !statSync(path).isDirectory() || (map.around(place) && !map.around(real)) ? place : real;
   }
 
-  /** Sees that a folder has a root: one that holds it, one that has moved there, or a new one. */
-  async ensureFor(folder: string, name: string): Promise<void> {
-    const { db, roots } = this.#store;
-    const moved = this.map().around(folder) ? undefined : await this.#movedTo(folder);
-    const device = isEmptyFolder(folder) ? undefined : deviceOf(folder);
-    const isKnown = (root?: Root): boolean => !!root && (root.path !== folder || !device || root.device === device);
-    if (isKnown(this.map().around(folder))) return;
-    await db.write(() => {
-      if (!this.map().around(folder)) {
-        if (moved) this.#relocate(moved, folder, name);
-        else roots.add({ path: folder, loose: 0, ...this.#named(name) });
-        this.#joinTree(folder);
-      }
-      const root = this.map().around(folder)!;
-      if (root.path === folder && device) roots.save({ ...root, device });
-    });
-    if (moved) this.#listener.onMoved();
+  ensureFor(folder: string, name: string): Promise<void> {
+    return this.ensureForAll([{ folder, name }]);
   }
 
-  /** A root whose own folder has gone, and most of whose files are in this one. */
-  async #movedTo(folder: string): Promise<Root | undefined> {
+  /** Sees that each folder has a root: one that holds it, one that has moved there, or a new one. */
+  async ensureForAll(folders: NamedFolder[]): Promise<void> {
+    const { db, roots } = this.#store;
+    const before = this.map();
+    const unknown = folders.filter(({ folder }) => !before.around(folder));
+    const moved = await this.#movedTo(unknown, before);
+    const devices = new Map(
+      folders.flatMap(({ folder }) => (isEmptyFolder(folder) ? [] : [[folder, deviceOf(folder)]])),
+    );
+    const onNewDevice = (map: RootMap): Root[] =>
+      [...devices].flatMap(([folder, device]) => {
+        const root = map.around(folder);
+        return root?.path === folder && root.device !== device ? root : [];
+      });
+    if (unknown.length === 0 && onNewDevice(before).length === 0) return;
+    await db.write(() => {
+      for (const [{ folder, name }, id] of moved) {
+        const map = this.map();
+        if (!map.around(folder) && map.get(id)) this.#relocate(map.get(id), folder, name);
+      }
+      const [map, names] = [this.map(), new RootNames(roots)];
+      for (const { folder, name } of unknown)
+        if (!map.around(folder)) names.add(map.add(roots.add({ path: folder, loose: 0, ...names.free(name) })));
+      this.#joinTrees(new Set(unknown.map(({ folder }) => folder)));
+      for (const root of onNewDevice(this.map())) this.#setDevice(root, devices.get(root.path)!);
+    });
+    if (moved.size > 0) this.#listener.onMoved();
+  }
+
+  /** For each folder that has one, the root whose own folder has gone and whose files are in this one. */
+  async #movedTo(folders: NamedFolder[], { all }: RootMap): Promise<Map<NamedFolder, number>> {
+    const gone = folders.length > 0 ? all.filter((root) => !root.loose && isAway(root)) : [];
+    const samples = new Map(gone.map((root) => [root.id, sampleOf(this.#store, all, root)]));
+    const moved = new Map<NamedFolder, number>();
+    for (const each of folders)
+      for (const [id, sample] of samples) {
+        if (!(await isRecognised(each.folder, sample))) continue;
+        moved.set(each, id);
+        samples.delete(id);
+        break;
+      }
+    return moved;
+  }
+
+  /** A drive may get another number each time it is mounted, which goes for the roots inside this one too. */
+  #setDevice(root: Root, device: string): void {
     const { roots } = this.#store;
-    const watched = roots.watched();
-    const gone = roots
-      .all()
-      .filter((root) => !root.loose && isAway(root) && this.#shareFoundIn(root.id, folder) >= 0.5);
-    for (const root of gone) {
-      // A watched folder may only be on a drive that is away, so its name and its files' names are not enough.
-      const isWatched = watched.some(({ path }) => isWithin(root.path, path) || isWithin(path, root.path));
-      if (!isWatched && basename(root.path) === basename(folder)) return root;
-      for (const { path, sha256 } of roots.sampleOf(root.id, SAMPLE_SIZE))
-        if ((await hashOfFile(join(folder, path)).catch(() => null)) === sha256) return root;
-    }
-    return undefined;
+    const inside = root.device ? roots.onDevice(root.device).filter(({ path }) => isWithin(root.path, path)) : [];
+    for (const each of [root, ...inside]) roots.save({ ...each, device });
   }
 
   #relocate(moved: Root, folder: string, name: string): void {
@@ -110,36 +112,22 @@ export class Roots {
     for (const root of roots.all())
       if (isWithin(moved.path, root.path)) roots.save({ ...root, path: carried(root.path), device: null });
     const isRenamed = basename(moved.path) !== basename(folder);
-    if (isRenamed) this.#rename({ ...moved, path: folder, ...this.#named(name, moved.id) });
+    if (isRenamed) this.#rename({ ...moved, path: folder, ...new RootNames(roots, moved.id).free(name) });
   }
 
-  /** Two folders with one name stay apart: the second gets a number. */
-  #named(wanted: string, except?: number): Pick<Root, 'name' | 'folder'> {
-    const { roots } = this.#store;
-    const keyOf = (name: string): string => fold(portableSegment(name.split('/')[0]!));
-    const others = roots.all().filter(({ id, name }) => id !== except && name);
-    const base = wanted.normalize() || 'Drive';
-    for (let copy = 1; ; copy++) {
-      const name = copy === 1 ? base : `${base}~${copy}`;
-      const holders = others.filter((root) => [root.name, root.folder].map(keyOf).includes(keyOf(name)));
-      if (holders.every((root) => !existsSync(root.path) && roots.removeIfUnused(root.id)))
-        return { name, folder: name };
-    }
-  }
-
-  /** Roots inside a new one take their places in its tree. Their names, and so their exports, stay. */
-  #joinTree(folder: string): void {
+  /** Roots inside new ones take their places in those trees. Their names, and so their exports, stay. */
+  #joinTrees(folders: Set<string>): void {
     const map = this.map();
-    const outer = new RootMap([map.around(folder)!]);
     for (const root of map.all) {
-      const place = isWithin(folder, root.path) ? outer.treeFolderOf(root.path) : root.folder;
+      const outer = map.allAround(root.path).findLast(({ path }) => folders.has(path));
+      const place = outer ? new RootMap([outer]).treeFolderOf(root.path) : root.folder;
       if (place !== root.folder) this.#rename({ ...root, folder: place });
     }
   }
 
   #rename(root: Root): void {
     const { roots, assets } = this.#store;
-    const isRenamed = roots.all().find(({ id }) => id === root.id)!.name !== root.name;
+    const isRenamed = roots.nameOf(root.id) !== root.name;
     roots.save(root);
     const all = assets.atOrBelow({ root, path: '' });
     for (const { id, path } of all) assets.move(id, { root, path });

@@ -68,6 +68,12 @@ export class Assets extends Table {
     return this.db.all(`${KNOWN} WHERE id IN (SELECT asset FROM revisions WHERE sha256 = ?) ORDER BY id`, sha256);
   }
 
+  /** Whether its current revision came by Replace Source, or the one that its file holds is still there to go back to. */
+  isSetApart({ id, sha256, sourceHash }: KnownSource): boolean {
+    const sql = 'SELECT 1 FROM revisions WHERE asset = ? AND (sha256 = ? OR (sha256 = ? AND is_replacement))';
+    return !!this.db.value(sql, id, sourceHash, sha256);
+  }
+
   /** `id` is that of a deleted asset whose place this one takes. */
   add(place: Place, arrival: Arrival, role: Role | null, id: number | null): number {
     const names = namesOf(place);
@@ -155,27 +161,29 @@ export class Assets extends Table {
     this.db.run('INSERT INTO originals VALUES (?, ?) ON CONFLICT DO NOTHING', sha256, size);
   }
 
-  #addRevision(id: number, { sha256, file }: Arrival): void {
+  #addRevision(id: number, { sha256, file }: Arrival, isReplacement = false): void {
     this.db.run(
-      `INSERT INTO revisions (asset, sha256, source_path, extension, imported_at) VALUES (?, ?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET source_path = excluded.source_path, extension = excluded.extension, imported_at = excluded.imported_at`,
+      `INSERT INTO revisions (asset, sha256, source_path, extension, imported_at, is_replacement) VALUES (?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET source_path = excluded.source_path, extension = excluded.extension, imported_at = excluded.imported_at,
+         is_replacement = excluded.is_replacement`,
       id,
       sha256,
       file,
       extensionOf(baseName(file)),
       Date.now(),
+      +isReplacement,
     );
   }
 
   /** The same bytes are now at another path, perhaps under a truer extension. */
-  noteRename(id: number, { sha256, file }: Arrival): void {
+  noteRename(id: number, { sha256, file }: Pick<Arrival, 'sha256' | 'file'>): void {
     const sql = 'UPDATE revisions SET source_path = ?, extension = ? WHERE asset = ? AND sha256 = ?';
     this.db.run(sql, file, extensionOf(baseName(file)), id, sha256);
   }
 
-  revise(id: number, arrival: Arrival): void {
+  revise(id: number, arrival: Arrival, { isReplacement = false } = {}): void {
     this.#addOriginal(arrival);
-    this.#addRevision(id, arrival);
+    this.#addRevision(id, arrival, isReplacement);
     this.makeCurrent(id, arrival.sha256);
   }
 

@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import type { StorageMode } from '../../../shared/model.ts';
 import { DriveFault, driveProblemOf, LibraryError } from '../disk/faults.ts';
-import { whileFolderLocked } from '../disk/file-lock.ts';
+import { isLocked, whileFolderLocked } from '../disk/file-lock.ts';
 import { makeFolders, moveIntoPlace, realPath, syncFolder } from '../disk/files.ts';
 import { isOnNetworkDrive } from '../disk/network-drive.ts';
 import { migrations } from './migrations/migrations.ts';
@@ -20,6 +20,16 @@ const MIGRATION_POLL_MS = 200;
 
 const versionOf = (database: Database.Database): number => database.pragma('user_version', { simple: true }) as number;
 
+/** The tables would change under a running Artkiln of format 1. Its sessions begin under the write lock, which is held. */
+function assertNoOlderProgram(database: Database.Database): void {
+  if (versionOf(database) !== 1) return;
+  const sessions = database.prepare('SELECT id FROM sessions').pluck().all() as string[];
+  if (sessions.some((id) => isLocked(join(dirname(database.name), 'sessions', id, 'lock'))))
+    throw new LibraryError(
+      'An older Artkiln is using it. Quit that app, or stop its command, so that this version can upgrade the library.',
+    );
+}
+
 /** One transaction, so that a kill leaves the earlier format whole. */
 function migrate(database: Database.Database): void {
   if (versionOf(database) > migrations.length)
@@ -29,6 +39,7 @@ function migrate(database: Database.Database): void {
   database.exec('PRAGMA foreign_keys = OFF; PRAGMA busy_timeout = 0; PRAGMA cache_size = -200000');
   database
     .transaction(() => {
+      assertNoOlderProgram(database);
       for (const migration of migrations.slice(versionOf(database))) migration(database);
       database.pragma(`user_version = ${migrations.length}`);
     })

@@ -9,7 +9,8 @@ export interface UnfinishedImport {
 
 /** What the user has asked to import, kept until every file has been stored or reported. */
 export class Imports extends Table {
-  begin(session: string, paths: string[], role: Role | undefined): number {
+  /** With no session, it counts as cut short. */
+  begin(session: string | null, paths: string[], role: Role | undefined): number {
     const sql = 'INSERT INTO imports (paths, role, session) VALUES (?, ?, ?) RETURNING id';
     return this.db.value<number>(sql, JSON.stringify(paths), role ?? null, session)!;
   }

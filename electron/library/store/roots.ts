@@ -9,10 +9,23 @@ export interface Root {
   device: string | null;
 }
 
+export interface SampledFile {
+  path: string;
+  sha256: string;
+}
+
 /** The folders that art comes from, and those that are watched. */
 export class Roots extends Table {
   all(): Root[] {
     return this.db.all('SELECT * FROM roots ORDER BY id');
+  }
+
+  onDevice(device: string): Root[] {
+    return this.db.all('SELECT * FROM roots WHERE device = ?', device);
+  }
+
+  nameOf(id: number): string | undefined {
+    return this.db.value('SELECT name FROM roots WHERE id = ?', id);
   }
 
   add(root: Omit<Root, 'id' | 'device'>): Root {
@@ -34,7 +47,7 @@ export class Roots extends Table {
   }
 
   /** Some of its files, spread over all of them, to recognise the folder by. */
-  sampleOf(id: number, count: number): { path: string; sha256: string }[] {
+  sampleOf(id: number, count: number): SampledFile[] {
     return this.db.all(
       'SELECT path, source_sha256 AS sha256 FROM assets WHERE root = ? AND NOT missing ORDER BY source_sha256 LIMIT ?',
       id,

@@ -11,6 +11,8 @@ interface Values {
   planVersion: string;
   /** Where the library was when the roots' paths were last checked. */
   folder: string;
+  /** Format 1 did not record where it was, so its roots' paths may be from before a move. */
+  mayHaveMoved: boolean;
 }
 
 export class Settings extends Table {

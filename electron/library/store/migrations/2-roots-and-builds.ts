@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
 import type Database from 'better-sqlite3';
 import { extensionOf } from '../../../../shared/formats.ts';
 import { exportGroupOf } from '../../disk/names.ts';
@@ -108,6 +109,8 @@ CREATE TABLE results (
   PRIMARY KEY (asset, build)
 ) STRICT, WITHOUT ROWID;
 ALTER TABLE revisions ADD COLUMN extension TEXT NOT NULL DEFAULT '';
+-- It came by Replace Source, not from the asset's own file.
+ALTER TABLE revisions ADD COLUMN is_replacement INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE attempts ADD COLUMN build INTEGER;
 INSERT INTO tallies (name) VALUES ('missing');`;
 
@@ -135,7 +138,8 @@ INSERT INTO new_assets (id, root, path, source_signature, source_sha256, name, f
   FROM places CROSS JOIN assets a ON a.id = places.asset CROSS JOIN roots r ON r.path = place ->> 0 AND r.name = place ->> 1;
 DELETE FROM sqlite_sequence WHERE name = 'new_assets';
 UPDATE sqlite_sequence SET name = 'new_assets' WHERE name = 'assets';
-UPDATE revisions SET extension = extension_of(source_path);
+UPDATE revisions SET extension = extension_of(source_path),
+  is_replacement = source_path IS NOT (SELECT a.source_path FROM assets a WHERE a.id = asset);
 UPDATE attempts SET outcome = 'interrupted' WHERE outcome IS NULL;
 
 DROP INDEX roots_by_place;
@@ -241,4 +245,8 @@ export function rootsAndBuilds(database: Database.Database): void {
     string | undefined;
   const id = hash('sha256', first ?? randomUUID()).slice(0, 12);
   database.prepare(`INSERT OR IGNORE INTO settings VALUES ('id', ?)`).run(JSON.stringify(id));
+  if (!database.prepare('SELECT 1 FROM roots UNION ALL SELECT 1 FROM watched_folders').get()) return;
+  database
+    .prepare(`INSERT OR REPLACE INTO settings VALUES ('folder', ?), ('mayHaveMoved', 'true')`)
+    .run(JSON.stringify(dirname(database.name)));
 }
