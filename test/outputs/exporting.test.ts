@@ -78,7 +78,11 @@ test('a file that it did not write, or that was edited since, is left alone', as
   const { failed } = await library.export(out);
   expect(failed.map(({ path }) => path)).toEqual(['art/a.png-900.webp', 'art/b.png-800.webp']);
   expect([foreign, edited].map((path) => readFileSync(path, 'utf8'))).toEqual(['mine', 'mine']);
-  expect(manifestIn(out).map(({ name }) => name)).toEqual(['art/c.png']);
+  expect(manifestIn(out).map(({ variants }) => variants.map(({ file }) => file))).toEqual([
+    ['art/a.png-800.webp'],
+    ['art/b.png-900.webp'],
+    ['art/c.png-900.webp', 'art/c.png-800.webp'],
+  ]);
 });
 
 test('exporting originals over their own sources never makes the sources its to overwrite', async () => {

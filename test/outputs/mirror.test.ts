@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { defaultRecipes } from '../../shared/recipe.ts';
@@ -69,6 +69,45 @@ test('exporting one folder keeps the others as they were, but not what the libra
   await library.export(out, { scope: { folder: 'art/one' } });
   expect(filesIn(out)).toEqual(['art/one/a.png-10.webp', 'art/two/b.png-40.webp', 'manifest.json']);
   expect(manifestIn(out).map(({ name }) => name)).toEqual(['art/one/a.png', 'art/two/b.png']);
+});
+
+test("a name that another asset has taken does not keep the first one's art", async () => {
+  const { library, art, out } = await exported(['hero.png']);
+  renameSync(join(art, 'hero.png'), join(art, 'villain.png'));
+  await importAll(library, [art]);
+  await importAll(library, [save(join(art, 'hero.png'), 'a broken save')]);
+  await library.export(out);
+  expect(filesIn(out)).toEqual(['art/villain.png-40.webp', 'manifest.json']);
+  expect(manifestIn(out).map(({ name }) => name)).toEqual(['art/villain.png']);
+});
+
+test('exporting one folder follows a rename in another, and marks what has changed there', async () => {
+  const { library, art, out } = await exported(['ui/a.png', 'props/b.png', 'props/c.png', 'props/d.png'], {
+    originals: true,
+  });
+  renameSync(join(art, 'props/b.png'), join(art, 'props/b2.png'));
+  save(join(art, 'props/c.png'), await picture(50, 50, 8));
+  save(join(art, 'props/new.png'), await picture(50, 50, 9));
+  await importAll(library, [art]);
+  await library.export(out, { scope: { folder: 'art/ui' } });
+  expect(manifestIn(out).map(({ name, outOfDate }) => [name, outOfDate])).toEqual([
+    ['art/props/b2.png', undefined],
+    ['art/props/c.png', true],
+    ['art/props/d.png', undefined],
+    ['art/ui/a.png', undefined],
+  ]);
+  expect(filesIn(out).filter((file) => file.includes('props'))).toEqual(
+    ['b2', 'c', 'd'].flatMap((name) => [`art/props/${name}.png`, `art/props/${name}.png-40.webp`]),
+  );
+});
+
+test("a fresh library may replace another's file of the same name, and says so", async () => {
+  const [{ out }, other] = [await exported(['a.png', 'hero.png']), await exported(['a.png', 'b.png', 'hero.png'])];
+  expect(await other.library.export(out)).toMatchObject({
+    failed: [],
+    left: [{ path: 'art/hero.png-40.webp', reason: expect.stringContaining('Another library') }],
+  });
+  expect((await other.library.export(out)).left).toEqual([]);
 });
 
 test('exports that run at once, from one library or two, lose nothing of each other', async () => {

@@ -9,15 +9,16 @@ import { knownAt } from '../sources/intake.ts';
 import type { Roots } from '../sources/roots.ts';
 import type { ListedAsset } from '../store/catalogue.ts';
 import type { Store } from '../store/store.ts';
+import { EarlierExport, flagged } from './earlier-export.ts';
 import {
   entryFor,
-  exportNamesBehind,
   firstFileOf,
   MANIFEST,
   manifestOf,
   originalFileName,
   readManifest,
   variantFileName,
+  type Entry,
 } from './manifest.ts';
 import { Mirror, type MirrorResult, type WantedFile } from './mirror.ts';
 
@@ -59,26 +60,23 @@ function filesOf({ exportName, original, variants }: ListedAsset, withOriginal: 
   return files.map((file) => ({ ...file, read: () => vault.read(file.sha256) }));
 }
 
-/** Which of the folder's files are this library's to judge, and which of those nothing in it would give any more. */
-function judge(
-  { catalogue, settings }: ExportParts['store'],
-  exported: ListedAsset[],
-): {
-  isOurs(file: string, owner: string | undefined): boolean;
-  isOfLiveAsset(file: string, among?: Set<string>): boolean;
-  refreshed: Set<string>;
-} {
-  const names = catalogue.exportNames();
-  const topOf = (name: string): string => name.split('/')[0]!;
-  const tops = new Set(names.map(({ exportName }) => topOf(exportName)));
-  const live = new Set(names.filter(({ isLive }) => isLive).map(({ exportName }) => exportName));
-  const id = settings.libraryId();
-  return {
-    // Without an owner on record, a file is taken for this library's if it lies in one of its folders.
-    isOurs: (file, owner) => (owner ? owner === id : exportNamesBehind(file).some((name) => tops.has(topOf(name)))),
-    isOfLiveAsset: (file, among = live) => exportNamesBehind(file).some((name) => among.has(name)),
-    refreshed: new Set(exported.filter(({ status }) => status === 'done').map(({ exportName }) => exportName)),
-  };
+/**
+ * What to write, and whether with its original: the assets in scope, and any other whose files are about to go, as
+ * after a rename.
+ */
+async function assetsToWrite(
+  store: ExportParts['store'],
+  inScope: ListedAsset[],
+  originals: boolean,
+  before: EarlierExport,
+  going: Entry[],
+): Promise<Map<ListedAsset, boolean>> {
+  const displaced = new Map(going.flatMap((entry) => before.displacedWith(entry).map((id) => [id, !!entry.original])));
+  for (const { id } of inScope) displaced.delete(id);
+  const assets = [...inScope, ...(await assetsIn(store, [...displaced.keys()]))];
+  return new Map(
+    assets.filter(({ variants }) => variants.length > 0).map((asset) => [asset, displaced.get(asset.id) ?? originals]),
+  );
 }
 
 async function explainFailures(
@@ -110,40 +108,44 @@ export function exportAssets(
   const isSource = (path: string): boolean => !!knownAt(store, map, { path, realPath: path });
   return Mirror.hold(target, { owner: store.settings.libraryId(), isSource, onWait }, async (mirror) => {
     const inScope = await assetsIn(store, scope);
-    const assets = inScope.filter(({ variants }) => variants.length > 0);
-    const files = new Map(assets.map((asset) => [asset, filesOf(asset, originals, vault)]));
-    const wanted = [...files.values()].flat();
-    const { isOurs, isOfLiveAsset, refreshed } = judge(store, assets);
     const earlier = await readManifest(mirror);
-    const exportNames = new Set(assets.map(({ exportName }) => exportName));
-    const isOfThisLibrary = (file: string): boolean => isOurs(file, mirror.record.get(file)?.owner);
-    const kept = earlier.filter((entry) => {
-      const file = firstFileOf(entry);
-      return (
-        !isOfLiveAsset(file, exportNames) &&
-        (isOfLiveAsset(file) || (mirror.record.has(file) && !isOfThisLibrary(file)))
-      );
-    });
+    const before = new EarlierExport(store, mirror.record);
+    const namedBy = (entry: Entry): number | undefined => before.namedBy(firstFileOf(entry));
+    const isForeign = (entry: Entry): boolean =>
+      mirror.record.has(firstFileOf(entry)) && !before.isOurs(firstFileOf(entry));
+    const own = earlier.filter((entry) => entry.variants.length > 0 && !isForeign(entry));
+    const sound = new Set(own.filter((entry) => before.isSound(entry)));
+    const going = own.filter((entry) => !sound.has(entry));
+
+    const withOriginal = await assetsToWrite(store, inScope, originals, before, going);
+    const assets = [...withOriginal.keys()];
+    const wanted = assets.flatMap((asset) => filesOf(asset, withOriginal.get(asset)!, vault));
+    const written = new Map<number | undefined, ListedAsset>(assets.map((asset) => [asset.id, asset]));
+    const isLeftAlone = (entry: Entry): boolean => !written.has(namedBy(entry));
+    const foreign = earlier.filter((entry) => isForeign(entry) && isLeftAlone(entry));
+    const staying = new Map([...sound].filter(isLeftAlone).map((entry) => [namedBy(entry)!, entry]));
+    const kept = (await assetsIn(store, [...staying.keys()])).map((asset) => flagged(staying.get(asset.id)!, asset));
 
     const result = await mirror.sync({
       wanted,
-      isStale: (file, owner) =>
-        file !== MANIFEST && isOurs(file, owner) && (!isOfLiveAsset(file) || isOfLiveAsset(file, refreshed)),
-      // It vouches only for assets whose files are all in place.
+      isStale: (file) =>
+        file !== MANIFEST &&
+        before.isOurs(file) &&
+        (written.get(before.namedBy(file))?.status === 'done' ||
+          !before.isTrueToName(file, mirror.record.get(file)!.hashes)),
       manifest(failed) {
-        const whole = assets.filter((asset) => !files.get(asset)!.some(({ file }) => failed.has(file)));
-        return manifestOf([...kept, ...whole.map((asset) => entryFor(asset, originals ? mirror : null))]);
+        const fresh = assets.flatMap((asset) => entryFor(asset, withOriginal.get(asset) ? mirror : null, failed) ?? []);
+        return manifestOf([...foreign, ...kept, ...fresh]);
       },
     });
 
-    const foreign = kept.filter((entry) => !isOfThisLibrary(firstFileOf(entry))).length;
     const count = (list: string[]): number => list.filter((file) => file !== MANIFEST).length;
     return {
       folder: mirror.path,
       written: count(result.written),
       unchanged: count(result.unchanged),
       removed: result.removed.length,
-      notDone: inScope.length - assets.length,
+      notDone: inScope.filter(({ id }) => !written.has(id)).length,
       outOfDate: assets.filter(({ status }) => status !== 'done').map(({ name }) => name),
       failed: await explainFailures(ledger, wanted, result.failed),
       left: [
@@ -151,8 +153,15 @@ export function exportAssets(
           path,
           reason: 'It is no longer exported, but was edited, so it is left as it is.',
         })),
-        ...(foreign > 0
-          ? [{ path: mirror.path, reason: `It also holds ${counted(foreign, 'asset')} of another library.` }]
+        ...result.takenOver
+          .filter((path) => path !== MANIFEST)
+          .sort()
+          .map((path) => ({
+            path,
+            reason: 'Another library had exported other art under this name. It was replaced.',
+          })),
+        ...(foreign.length > 0
+          ? [{ path: mirror.path, reason: `It also holds ${counted(foreign.length, 'asset')} of another library.` }]
           : []),
       ],
     };

@@ -32,17 +32,24 @@ export const exportNamesBehind = (file: string): string[] => [file, file.replace
 
 export const firstFileOf = ({ variants }: Entry): string => variants[0]?.file ?? '';
 
+/** It vouches only for the files that are in place, and an asset with no variant in place has no entry. */
 export function entryFor(
   { name, role, status, exportName, original, variants }: ListedAsset,
   mirror: Mirror | null,
-): Entry {
+  failed: ReadonlyMap<string, unknown>,
+): Entry | null {
   const file = originalFileName(exportName, original);
+  const inPlace = variants
+    .map(({ id: _id, ...variant }) => ({ file: variantFileName(exportName, variant), ...variant }))
+    .filter((variant) => !failed.has(variant.file));
+  if (inPlace.length === 0) return null;
   return {
     name,
     role,
     outOfDate: status === 'done' ? undefined : true,
-    original: mirror ? { file, sha256: original.sha256, copied: mirror.record.has(file) } : undefined,
-    variants: variants.map(({ id: _id, ...variant }) => ({ file: variantFileName(exportName, variant), ...variant })),
+    original:
+      mirror && !failed.has(file) ? { file, sha256: original.sha256, copied: mirror.record.has(file) } : undefined,
+    variants: inPlace,
   };
 }
 

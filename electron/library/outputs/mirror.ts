@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
@@ -32,6 +32,8 @@ export interface MirrorResult {
   removed: string[];
   /** Stale, but edited since, and so now the user's. */
   released: string[];
+  /** Written over another owner's. A library that CI makes afresh for each run is another owner, so it is not refused. */
+  takenOver: string[];
   failed: Map<string, unknown>;
 }
 
@@ -60,7 +62,14 @@ export class Mirror {
   readonly #owner: string | undefined;
   readonly #isSource: (path: string) => boolean;
   readonly #subfolders = new Map<string, Promise<void>>();
-  readonly #result: MirrorResult = { written: [], unchanged: [], removed: [], released: [], failed: new Map() };
+  readonly #result: MirrorResult = {
+    written: [],
+    unchanged: [],
+    removed: [],
+    released: [],
+    takenOver: [],
+    failed: new Map(),
+  };
   #savedRecord: string;
 
   private constructor(path: string, { owner, isSource = () => false }: MirrorOptions) {
@@ -142,18 +151,20 @@ export class Mirror {
   }
 
   async #write(wanted: WantedFile[]): Promise<void> {
-    const due: (WantedFile & { stamp: string })[] = [];
+    const due: (WantedFile & { stamp: string; isAnothers: boolean })[] = [];
     const taken = new Set<string>();
     await this.#forEach(wanted, async (each) => {
       if (taken.has(each.file)) throw new Error('Two assets would have this name. Rename one.');
       taken.add(each.file);
       const stamp = stampOf(join(this.path, each.file));
-      if (await this.#needsWriting(each)) due.push({ ...each, stamp });
+      const owner = this.record.get(each.file)?.owner;
+      const isAnothers = !!owner && owner !== this.#owner && existsSync(join(this.path, each.file));
+      if (await this.#needsWriting(each)) due.push({ ...each, stamp, isAnothers });
     });
     if (due.length === 0) return;
     // The record goes first, so that a killed run still knows its files and a watcher never takes them for art.
     await this.#saveRecord();
-    await this.#forEach(due, async ({ file, sha256, read, stamp }) => {
+    await this.#forEach(due, async ({ file, sha256, read, stamp, isAnothers }) => {
       const path = join(this.path, file);
       await this.#makeSubfolder(dirname(path));
       await replaceFile(path, read(), () => {
@@ -161,6 +172,7 @@ export class Mirror {
       });
       this.record.set(file, { hashes: [sha256], owner: this.#owner });
       this.#result.written.push(file);
+      if (isAnothers) this.#result.takenOver.push(file);
     });
   }
 

@@ -125,6 +125,17 @@ export class Catalogue extends Table {
     return this.db.all('SELECT id, export_name AS exportName, NOT (trashed OR missing) AS isLive FROM assets');
   }
 
+  /** The assets that have these bytes as a revision, or as a variant of one, in use or not yet cleaned up. */
+  idsBehind(sha256: string): number[] {
+    return this.db.column(
+      `SELECT asset FROM revisions WHERE sha256 = @sha256
+       UNION SELECT asset FROM artifacts t JOIN results USING (build) WHERE t.sha256 = @sha256
+       UNION SELECT asset FROM artifacts t JOIN build_inputs i USING (build) JOIN revisions r ON r.sha256 = i.sha256
+         WHERE t.sha256 = @sha256`,
+      { sha256 },
+    );
+  }
+
   /** Null for an asset that no longer exists. */
   placeInList(query: AssetQuery, id: number): ListPlace | null {
     const { column, before } = ORDERS[query.sort ?? 'name'];
