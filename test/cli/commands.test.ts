@@ -197,6 +197,21 @@ describe('covers', () => {
     expect(readdirSync(join(folder, 'out')).filter((name) => name.startsWith('steam-'))).toHaveLength(8);
   });
 
+  test('art that cannot be read never removes the last good covers', async () => {
+    const folder = temporaryFolder();
+    const [art, out] = [save(join(folder, 'key.png'), await halves(1920, 1080).png().toBuffer()), join(folder, 'out')];
+    const [mistyped, broken] = [join(folder, 'kye.png'), save(join(folder, 'broken.png'), 'words')];
+    const run = (...args) => cli('covers', ...args, '--store', 'lutris', '--out', out);
+    expect(await run(mistyped)).toMatchObject({ status: 1, stderr: expect.stringContaining('No such file') });
+    expect(existsSync(out)).toBe(false);
+    await run(art);
+    const made = readdirSync(out);
+    for (const args of [[mistyped], [broken], [art, '--portrait', mistyped], [art, '--logo', broken]]) {
+      await run(...args);
+      expect(readdirSync(out)).toEqual(made);
+    }
+  });
+
   test('the first guess at the focal point finds the subject', async () => {
     const folder = temporaryFolder();
     const art = save(

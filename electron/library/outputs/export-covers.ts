@@ -5,7 +5,7 @@ import { fileNameOf, slots } from '../../../shared/covers/slots.ts';
 import { extensionOf } from '../../../shared/formats.ts';
 import { MiB, sum } from '../../../shared/numbers.ts';
 import type { Source, TaskInput } from '../../../shared/tasks.ts';
-import { explainFileFault } from '../disk/faults.ts';
+import { explainFileFault, LibraryError } from '../disk/faults.ts';
 import { fold, portableSegment } from '../disk/names.ts';
 import { WorkerPool } from '../executors/worker-pool.ts';
 import { assertReadable } from '../sources/read-source.ts';
@@ -43,6 +43,13 @@ async function coversLeftIn(mirror: Mirror, stores: StoreId[]): Promise<Record<s
   return left;
 }
 
+/** A slot whose art could not be read has that art's problem as its note, which a decoder begins with the art's name. */
+function lacksItsArt({ note }: CoverFile, art: CoverOrder['art']): boolean {
+  return [...art.values()].some((source) =>
+    typeof source === 'string' ? note === source : note?.startsWith(`${source.name}: `),
+  );
+}
+
 export function exportCovers(pool: WorkerPool, { owner, ...order }: CoverOrder, target: string): Promise<CoverReport> {
   const fileSize = sum([...order.art.values()].map((source) => (typeof source === 'string' ? 0 : source.content.size)));
   pool.warmUp(1);
@@ -52,7 +59,13 @@ export function exportCovers(pool: WorkerPool, { owner, ...order }: CoverOrder, 
     const made = await pool.run('covers', { ...order, sheet }, { fileSize, urgent: true, allowance: USUAL_ALLOWANCE });
     const wanted = made.covers.flatMap(({ file, bytes }) => (file && bytes ? wantedBytes(file, bytes) : []));
     if (made.sheet) wanted.push(wantedBytes(SHEET_NAME, made.sheet));
-    const inScope = new Set(slots.filter(({ store }) => order.stores.includes(store)).map(fileNameOf));
+    // Art that cannot be read says nothing against the last good cover.
+    const judged = made.covers.filter((cover) => !lacksItsArt(cover, order.art));
+    const inScope = new Set(
+      slots
+        .filter(({ store, name }) => judged.some((cover) => cover.store === store && cover.slot === name))
+        .map(fileNameOf),
+    );
     const { removed, released, failed } = await mirror.sync({ wanted, isStale: (file) => inScope.has(file) });
 
     const covers = made.covers.map(({ bytes: _bytes, ...cover }): CoverFile => {
@@ -97,6 +110,8 @@ export async function exportLooseCovers(order: LooseCoverOrder, target: string):
     const path = order[part];
     if (path !== undefined) art.set((framing[part] = art.size + 1), await looseSource(path));
   }
+  const keyArt = art.get(framing.keyArt!);
+  if (typeof keyArt === 'string') throw new LibraryError(keyArt);
   if (order.focus) framing.focus[framing.keyArt!] = order.focus;
   const pool = new WorkerPool({});
   const title = parse(order.keyArt).name;
