@@ -26,10 +26,13 @@ async function mayTrash(ids: number[]): Promise<boolean> {
 }
 
 async function moveOut(trashed: boolean): Promise<Change | null> {
-  const ids = await highlighted();
-  if (ids.length === 0 || trashed === isInTrash() || (trashed && !(await mayTrash(ids)))) return null;
+  const ids = await leaveList(async (chosen) => {
+    if (trashed === isInTrash() || (trashed && !(await mayTrash(chosen)))) return false;
+    await call('setTrashed', chosen, trashed);
+    return true;
+  });
+  if (ids.length === 0) return null;
   const redo = (): Promise<void> => call('setTrashed', ids, trashed);
-  await leaveList(redo);
   const text = `${counted(ids.length, 'asset')} ${trashed ? 'moved to the trash' : 'put back'}`;
   return { text, redo, undo: () => call('setTrashed', ids, !trashed) };
 }

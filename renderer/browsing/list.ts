@@ -8,7 +8,7 @@ import { showView } from '../ui/navigation.ts';
 type Place = Pick<AssetQuery, 'shelf' | 'folder' | 'cause'>;
 
 /** Which assets are listed. */
-interface List {
+export interface List {
   place: Place;
   search: string;
   role: Role | undefined;

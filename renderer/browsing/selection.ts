@@ -3,7 +3,7 @@ import type { ListPlace } from '../../shared/model.ts';
 import { clamp } from '../../shared/numbers.ts';
 import { call } from '../ipc/api.ts';
 import { useLooks } from '../ui/looks.ts';
-import { currentQuery, useList } from './list.ts';
+import { currentQuery, useList, type List } from './list.ts';
 
 /** Ids only. A place in the list changes with every sort, import and undo, so it is asked for at the moment of use. */
 interface Selection {
@@ -21,6 +21,7 @@ interface Selection {
 export type SelectMode = 'only' | 'toggle' | 'range';
 
 const MOST_HURRIED = 64;
+const PROMPT_MS = 300;
 const nothing: Selection = { selected: new Set(), cursor: null, anchor: null, isExpanded: false, reveal: null };
 
 export const useSelection = create<Selection>(() => nothing);
@@ -93,31 +94,58 @@ export function clearSelection(): void {
  * What a command acts on: the selection, less whatever has left the list. The large preview keeps its asset, which
  * is still on screen.
  */
-export function highlighted(): Promise<number[]> {
-  return inTurn(async () => {
-    const { selected, isExpanded } = getState();
-    if (selected.size === 0) return [];
-    const ids = await call('listedAmong', isExpanded ? { shelf: trashIfOpen() } : currentQuery(), [...selected]);
-    if (ids.length < selected.size) setState({ selected: new Set(ids), isExpanded: false });
-    return ids;
-  });
+export const highlighted = (): Promise<number[]> => inTurn(listedSelection);
+
+async function listedSelection(): Promise<number[]> {
+  const { selected, isExpanded } = getState();
+  if (selected.size === 0) return [];
+  const ids = await call('listedAmong', isExpanded ? { shelf: trashIfOpen() } : currentQuery(), [...selected]);
+  if (ids.length < selected.size) setState({ selected: new Set(ids), isExpanded: false });
+  return ids;
 }
 
 const trashIfOpen = (): 'trash' | undefined => (useList.getState().place.shelf === 'trash' ? 'trash' : undefined);
 
-/** Runs what takes the selection out of the list, then selects the asset that has its place. */
-export function leaveList(remove: () => Promise<unknown>): Promise<void> {
-  return inTurn(async () => {
-    const { selected, cursor } = getState();
-    await remove();
-    const [first = null] = selected;
-    const places = await Promise.all([
-      placeOf(first),
-      placeOf(cursor !== null && selected.has(cursor) ? cursor : first),
-    ]);
-    const index = Math.min(...places.map((place) => place?.index ?? Infinity));
-    if (!(await applyAt(index, 'only'))) setState(nothing);
+/** Assets that a command is taking out of the list. */
+const leaving = new Set<number>();
+
+/** Selects the asset that has the place of a selection that has left, unless the user has moved on meanwhile. */
+async function selectSuccessor({ selected, cursor }: Selection, list: List): Promise<void> {
+  const now = getState();
+  if (useList.getState() !== list || now.cursor !== cursor || !now.selected.isSubsetOf(selected)) return;
+  const [first = null] = selected;
+  const places = await Promise.all([placeOf(first), placeOf(cursor !== null && selected.has(cursor) ? cursor : first)]);
+  const index = Math.min(...places.map((place) => place?.index ?? Infinity));
+  if (!(await applyAt(index, 'only'))) setState(nothing);
+}
+
+/**
+ * Has `remove` take what is highlighted out of the list, and selects the asset that has its place. Returns those that
+ * left: none if `remove` declines, or if they are already on their way.
+ */
+export async function leaveList(remove: (ids: number[]) => Promise<boolean>): Promise<number[]> {
+  const { left } = await inTurn(async () => {
+    const ids = (await listedSelection()).filter((id) => !leaving.has(id));
+    if (ids.length === 0) return { left: ids };
+    const [selection, list] = [getState(), useList.getState()];
+    for (const id of ids) leaving.add(id);
+    let hasTurn = true;
+    let movingOn: Promise<void> | undefined;
+    const run = async (): Promise<number[]> => {
+      if (!(await remove(ids))) return [];
+      const moveOn = (): Promise<void> => selectSuccessor(selection, list);
+      await (hasTurn ? (movingOn = moveOn()) : inTurn(moveOn));
+      return ids;
+    };
+    const running = run().finally(() => ids.forEach((id) => leaving.delete(id)));
+    // A prompt write keeps the turn, so that the next key acts on the next asset. Keys held up behind a slow one would
+    // act on assets that the user never saw highlighted.
+    await Promise.race([running, new Promise((resolve) => setTimeout(resolve, PROMPT_MS))]);
+    hasTurn = false;
+    await movingOn;
+    return { left: running };
   });
+  return left;
 }
 
 export async function setExpanded(isExpanded: boolean): Promise<void> {

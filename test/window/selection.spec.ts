@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { databaseIn } from '../support/faults/audit.ts';
 import { picture, save, savePictures } from '../support/images.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -59,6 +61,27 @@ test('an asset that has left the list has left the selection', async ({ home, cl
   await page.keyboard.press('Delete');
   await expect(button('Trash 2')).toBeVisible();
   expect((await cli('list')).map(({ name }) => name)).toEqual(['a.png', 'd.png']);
+});
+
+test('Delete, repeated, takes one asset after another, but only the one while the library is locked', async ({
+  home,
+  cli,
+  launch,
+}) => {
+  const { page, tile, listed } = await withPictures({ home, cli, launch }, 7);
+  await tile(0).click();
+  for (const _thrice of [1, 2, 3]) await page.keyboard.press('Delete');
+  await expect(options(page)).toHaveCount(4);
+  await expect(tile(3)).toHaveAttribute('aria-selected', 'true');
+
+  const other = new Database(databaseIn(join(home, 'library'))).exec('BEGIN IMMEDIATE');
+  for (const _thrice of [1, 2, 3]) await page.keyboard.press('Delete');
+  await tile(6).click();
+  await expect(tile(6)).toHaveAttribute('aria-selected', 'true');
+  other.close();
+  await expect(options(page)).toHaveCount(3);
+  expect(await listed()).toEqual([4, 5, 6].map((n) => `art/picture_${n}.png`));
+  expect(await titlesOf(highlighted(page))).toEqual(['art/picture_6.png']);
 });
 
 test('a double click presses a button once', async ({ home, cli, launch }) => {
