@@ -1,8 +1,8 @@
 import type { CoverFile, Framing, Point, StoreId } from './covers/model.ts';
 import type { Failure } from './errors.ts';
 import type { Analysis, Channel, Fidelity, ImageFacts, VariantTraits } from './model.ts';
+import type { Demands } from './plan/outputs.ts';
 import type { AnalysisSpec, VariantSpec } from './plan/specs.ts';
-import type { Recipes } from './recipe.ts';
 import type { Role } from './roles.ts';
 
 /** Small contents travel in memory, and large ones as a file, so that no message is ever huge. */
@@ -21,7 +21,7 @@ export interface Source {
  * Builds of one original. Where its analysis is not known yet, the worker plans for itself, and makes the cheap builds
  * that the library will want and does not `have`, so that the image is decoded once.
  */
-export type BuildOrder = { analyse: AnalysisSpec; recipes: Recipes; have: string[] } | { specs: VariantSpec[] };
+export type BuildOrder = { analyse: AnalysisSpec; demands: Demands; have: string[] } | { specs: VariantSpec[] };
 
 export interface Built {
   analysis?: Analysis;

@@ -15,6 +15,8 @@ import { Covers } from './outputs/covers.ts';
 import { exportAssets, type ExportOptions } from './outputs/export-assets.ts';
 import { ExportedFiles } from './outputs/exported-files.ts';
 import { Pictures } from './outputs/pictures.ts';
+import type { ProjectParts } from './projects/parts.ts';
+import type { Project, ProjectOptions } from './projects/project.ts';
 import { Edits } from './sources/edits.ts';
 import { Importer } from './sources/importer.ts';
 import { Roots } from './sources/roots.ts';
@@ -31,6 +33,11 @@ export { hashOfFile } from './disk/files.ts';
 export { locateLibrary, rememberLibrary, type Location } from './disk/location.ts';
 export { defaultWorkerCount } from './executors/worker-pool.ts';
 export { exportLooseCovers } from './outputs/export-covers.ts';
+
+export type { Project };
+
+/** Loaded only when asked for, so that no other command starts slower. */
+export const loadProjects = (): Promise<typeof import('./projects/projects.ts')> => import('./projects/projects.ts');
 
 export interface LibraryOptions extends PoolOptions, Pick<StoreOptions, 'onlyToRead' | 'onWait'> {
   /** The library's folder, or a portable library's file. */
@@ -75,6 +82,8 @@ export class Library extends EventEmitter<LibraryEvents> {
   readonly #watching: Watching;
   readonly #checkpoint: IdleCheckpoint | undefined;
   readonly #batch = new BatchProgress();
+  readonly #projectParts: ProjectParts;
+  #project: Project | undefined;
   #lastCounts: Counts;
   #started: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
@@ -118,7 +127,8 @@ export class Library extends EventEmitter<LibraryEvents> {
       onChange,
       retryDelays: options.retryDelays,
       onError: (id) => this.emit('failed', id),
-      onResume: () => void this.#watching.rescan(),
+      onMade: (hashes) => this.#project?.noteMade(hashes),
+      onResume: () => void Promise.all([this.#watching.rescan(), this.#project?.rescan()]),
     }));
     const ledger = new Ledger({ store, planner, scheduler: supervisor.scheduler });
     const roots = new Roots(store, {
@@ -138,11 +148,13 @@ export class Library extends EventEmitter<LibraryEvents> {
       onDriveFault: (error) => driveProblemOf(error) && supervisor.stallOn(error),
     });
     const databaseFiles = ['', '-wal', '-shm'].map((suffix) => store.db.path + suffix);
+    const ownPaths = [...databaseFiles, session.folder, ...(store.mode === 'fs' ? [join(store.folder, BLOBS_FOLDER)] : [])];
+    this.#projectParts = { store, session, vault, ledger, pool, ownPaths, importer: this.#importer, library: this };
     this.watching = this.#watching = new Watching({
       store,
       roots,
       importer: this.#importer,
-      ownPaths: [...databaseFiles, session.folder, ...(store.mode === 'fs' ? [join(store.folder, BLOBS_FOLDER)] : [])],
+      ownPaths,
       onImport: (summary) => this.emit('watchedImport', summary),
       onProblem: (text) => this.emit('watchProblem', text),
     });
@@ -162,6 +174,15 @@ export class Library extends EventEmitter<LibraryEvents> {
     this.#checkpoint?.schedule();
     // Later, so that a listener can neither run inside the writer's call nor make it fail.
     queueMicrotask(() => this.#closed ?? this.emit('change'));
+  }
+
+  /** The project that this library has been opened for, if any. */
+  get project(): Project | undefined {
+    return this.#project;
+  }
+
+  async openProject(options: ProjectOptions): Promise<Project> {
+    return (this.#project = new (await loadProjects()).Project(this.#projectParts, options));
   }
 
   /** Rescans what is pending, and keeps working until closed. */
@@ -250,7 +271,7 @@ export class Library extends EventEmitter<LibraryEvents> {
   async #shutDown(): Promise<void> {
     const { db } = this.#store;
     this.#supervisor.stop();
-    const stopped = Promise.all([this.#pool.close(), this.#watching.close(), this.#importer.close()]);
+    const stopped = Promise.all([this.#pool.close(), this.#watching.close(), this.#importer.close(), this.#project?.close()]);
     // An import that waits for another program's lock would hold up the end.
     while (
       (await Promise.race([stopped, setTimeout(100, 'waiting', { ref: false })])) === 'waiting' &&

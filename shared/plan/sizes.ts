@@ -4,10 +4,13 @@ export function scaledToWidth(size: Size, width: number): Size {
   return { width, height: Math.max(1, Math.round((size.height * width) / size.width)) };
 }
 
-/** Shrinks to fit a square, and never enlarges. */
-export function fittedWithin({ width, height }: Size, side: number): Size {
-  const scale = Math.min(1, side / Math.max(width, height));
+export function scaledBy({ width, height }: Size, scale: number): Size {
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+}
+
+/** Shrinks to fit a square, and never enlarges. */
+export function fittedWithin(size: Size, side: number): Size {
+  return scaledBy(size, Math.min(1, side / Math.max(size.width, size.height)));
 }
 
 export function dividedBy({ width, height }: Size, factor: number): Size {

@@ -1,7 +1,7 @@
 import type { ImageFacts, Size } from '../model.ts';
 import type { OutputFormat, Recipe, VariantFormat } from '../recipe.ts';
 import { holdsNumbers, type Role } from '../roles.ts';
-import { dividedBy, fittedWithin, scaledToWidth } from './sizes.ts';
+import { dividedBy, fittedWithin, scaledBy } from './sizes.ts';
 import type { VariantSpec } from './specs.ts';
 
 export interface Plan {
@@ -23,13 +23,13 @@ function widthsFor(original: number, recipe: Recipe): number[] {
   return possible.size > 0 ? [...possible].sort((a, b) => b - a) : [original];
 }
 
-/** The size that an image takes when it is to be no wider than `width`. */
-export function sizeAtWidth(facts: ImageFacts, role: Role, width: number): Size {
+/** The size that an image takes when it is to be no more than `scale` times its own. */
+export function sizeAtScale(facts: ImageFacts, role: Role, scale: number): Size {
   if (facts.isLookupTable) return { width: facts.width, height: facts.height };
   const count = facts.layers?.count ?? 1;
   const layer = { width: facts.width, height: facts.height / count };
-  // Any other factor would drop some lines and keep others.
-  const size = role === 'pixel' ? dividedBy(layer, Math.ceil(facts.width / width)) : scaledToWidth(layer, width);
+  // Any other factor would drop some lines of pixel art and keep others.
+  const size = role === 'pixel' ? dividedBy(layer, Math.ceil(1 / scale - 1e-9)) : scaledBy(layer, scale);
   return { width: size.width, height: size.height * count };
 }
 
@@ -59,13 +59,13 @@ export function variantsAt(facts: ImageFacts, role: Role, size: Size, asked: Omi
 }
 
 export function planVariants(facts: ImageFacts, role: Role, recipe: Recipe): Plan {
-  const sizes = widthsFor(facts.width, recipe).map((width) => sizeAtWidth(facts, role, width));
+  const sizes = widthsFor(facts.width, recipe).map((width) => sizeAtScale(facts, role, width / facts.width));
   const distinct = sizes.filter(({ width }, index) => width !== sizes[index - 1]?.width);
   const variants = distinct.flatMap((size) => variantsAt(facts, role, size, recipe));
   return { variants, thumbnail: thumbnailFor(facts, role, variants) };
 }
 
-function thumbnailFor(facts: ImageFacts, role: Role, variants: VariantSpec[]): VariantSpec {
+export function thumbnailFor(facts: ImageFacts, role: Role, variants: VariantSpec[]): VariantSpec {
   const size = fittedWithin(facts, THUMBNAIL_SIDE);
   const smallVariant =
     facts.frames === 1 && variants.find(({ width, height }) => width === size.width && height === size.height);

@@ -1,21 +1,17 @@
 import { failureOf } from '../../../shared/errors.ts';
-import type { Analysis } from '../../../shared/model.ts';
-import { analysisSpec, PLAN_VERSION } from '../../../shared/plan/specs.ts';
-import { planVariants, specsOf } from '../../../shared/plan/variants.ts';
-import type { Recipes } from '../../../shared/recipe.ts';
+import { PLAN_VERSION } from '../../../shared/plan/specs.ts';
 import { driveProblemOf } from '../disk/faults.ts';
-import type { Build } from '../store/builds.ts';
-import type { Plannable } from '../store/plans.ts';
 import type { Store } from '../store/store.ts';
+import { planByRecipes, planForTargets, type PlanStore } from './plan-asset.ts';
 
 /** As many as can be planned without the window noticing. The rest wait for the scheduler. */
 const PLANNED_AT_ONCE = 400;
 
 /** Compares what assets want with what is done. Call it inside a transaction. */
 export class Planner {
-  readonly #store: Pick<Store, 'builds' | 'plans' | 'settings'>;
+  readonly #store: PlanStore & Pick<Store, 'settings'>;
 
-  constructor(store: Pick<Store, 'builds' | 'plans' | 'settings'>) {
+  constructor(store: PlanStore & Pick<Store, 'settings'>) {
     this.#store = store;
   }
 
@@ -60,34 +56,19 @@ export class Planner {
   }
 
   #planEach(ids: number[]): void {
-    const { plans, settings } = this.#store;
+    const { outputs, plans, settings } = this.#store;
     const recipes = settings.recipes();
     for (const id of ids) {
       const asset = plans.plannable(id);
       try {
-        if (asset) this.#plan(asset, recipes);
+        if (asset?.isInProject) planForTargets(this.#store, asset);
+        else if (asset) planByRecipes(this.#store, asset, recipes);
       } catch (error) {
         if (driveProblemOf(error)) throw error;
-        plans.setUnfinished(id, failureOf(error, 'internal'));
+        const failure = failureOf(error, 'internal');
+        for (const { target } of outputs.demandsOn(id)) outputs.setUnfinished(id, target, failure);
+        plans.setUnfinished(id, failure);
       }
     }
   }
-
-  #plan({ id, name, sha256, extension, roleOverride, pendingSince }: Plannable, recipes: Recipes): void {
-    const { builds, plans } = this.#store;
-    const reading = builds.findOrAdd(analysisSpec(name, extension, roleOverride), [sha256], pendingSince);
-    const analysis = reading.status === 'done' ? (JSON.parse(reading.result!) as Analysis) : null;
-    const plan = analysis && planVariants(analysis.facts, analysis.role, recipes[analysis.role]);
-    const specs = plan ? specsOf(plan) : [];
-    const outputs = specs.map((spec) => builds.findOrAdd(spec, [sha256], pendingSince));
-    const wanted = [reading, ...outputs];
-    plans.setWants(id, idsOf(wanted));
-
-    const failed = wanted.find(({ status }) => status === 'error');
-    if (wanted.some(({ status }) => status === 'pending')) plans.setUnfinished(id, null);
-    else if (failed) plans.setUnfinished(id, { code: failed.code!, message: failed.message });
-    else plans.setDone(id, analysis!, idsOf(outputs), outputs[specs.indexOf(plan!.thumbnail)]!.id);
-  }
 }
-
-const idsOf = (builds: Build[]): number[] => builds.map(({ id }) => id);

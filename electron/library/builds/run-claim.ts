@@ -7,7 +7,7 @@ import type { Session } from '../store/session.ts';
 import type { Store } from '../store/store.ts';
 
 export interface RunParts {
-  store: Pick<Store, 'builds' | 'settings'>;
+  store: Pick<Store, 'builds' | 'outputs' | 'settings'>;
   session: Session;
   vault: Vault;
   pool: WorkerPool;
@@ -16,11 +16,15 @@ export interface RunParts {
 /** Multiplies the watchdog's time. */
 const SLOW_PATIENCE = 6;
 
-function orderFor({ builds, settings }: RunParts['store'], claim: Claim): BuildOrder {
+function orderFor({ builds, outputs, settings }: RunParts['store'], claim: Claim): BuildOrder {
   const [{ spec }] = claim.builds;
-  if (spec.kind === 'analysis')
-    return { analyse: spec, recipes: settings.recipes(), have: builds.doneFor(claim.sha256) };
-  return { specs: claim.builds.map((build) => build.spec as VariantSpec) };
+  if (spec.kind !== 'analysis') return { specs: claim.builds.map((build) => build.spec as VariantSpec) };
+  const targets = outputs.demandsOn(claim.asset);
+  const demands =
+    targets.length > 0
+      ? { targets: targets.filter((demand) => (demand.settings.role ?? null) === spec.role) }
+      : { recipes: settings.recipes() };
+  return { analyse: spec, demands, have: builds.doneFor(claim.sha256) };
 }
 
 /** Has a worker make what was claimed. */

@@ -10,7 +10,7 @@ import { runClaim, type RunParts } from './run-claim.ts';
 import { QUEUE_SLOTS, WakeQueue } from './wake-queue.ts';
 
 export type SchedulerParts = Omit<RunParts & CommitterParts, 'store' | 'onDriveFault'> & {
-  store: Pick<Store, 'db' | 'builds' | 'claims' | 'holdings' | 'plans' | 'settings'>;
+  store: Pick<Store, 'db' | 'builds' | 'claims' | 'holdings' | 'outputs' | 'plans' | 'settings'>;
   state(): 'off' | 'paused' | 'working';
   /** Something failed that is no asset's fault. */
   onFault(error: unknown): void;

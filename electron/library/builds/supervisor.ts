@@ -11,6 +11,8 @@ export interface SupervisorParts extends Pick<SchedulerParts, 'session' | 'vault
   retryDelays?: number[];
   onChange(): void;
   onError(id: number): void;
+  /** The hashes of what a job of this program has made. */
+  onMade(hashes: string[]): void;
   onResume(): void;
   log(text: string): void;
 }
@@ -41,7 +43,8 @@ export class Supervisor {
       retryDelays: parts.retryDelays ?? RETRY_DELAYS_MS,
       state: () => (this.#phase !== 'started' || this.#stall ? 'off' : this.#isPaused ? 'paused' : 'working'),
       onFault: (error) => this.stallOn(error),
-      onCommitted: ({ claim, failure, failed }, assets) => {
+      onCommitted: ({ claim, failure, failed, made }, assets) => {
+        parts.onMade(made.map(({ content }) => content.sha256));
         const cause = failure ?? failed[0]?.failure;
         if (!cause) return void (this.#stallsInARow = 0);
         parts.log(`${claim.name}: ${cause.code}: ${cause.message}`);

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import Database from 'better-sqlite3';
@@ -48,6 +48,8 @@ function identityOf(path: string): string | undefined {
 /** Each holder removes the file as it leaves, so a lock counts only if its file still has the name. */
 async function takeFolderLock(path: string, onWait?: () => void): Promise<FileLock> {
   for (let polls = 0; ;) {
+    // Opening a link would make a file wherever it leads.
+    if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path, { force: true });
     const before = identityOf(path);
     const lock = tryLock(path);
     if (lock && before && before === identityOf(path)) return lock;

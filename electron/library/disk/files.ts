@@ -93,13 +93,15 @@ export function realPath(path: string): string {
 /** The real path of its folder, with its own name: a link to a file stays itself. */
 export const placeOf = (path: string): string => join(realPath(dirname(path)), basename(path));
 
+export const NOT_A_FILE = 'not a plain file';
+
 /** Null where nothing is there. A link or a folder has no file's hash. */
 export async function hashOfFile(path: string): Promise<string | null> {
   let stats = await lstat(path).catch(nullIfMissing);
   if (!stats) return null;
   // Windows reports OneDrive's files as links, though they lead nowhere else.
   if (stats.isSymbolicLink() && existsSync(path) && realPath(path) === placeOf(path)) stats = await stat(path);
-  if (!stats.isFile()) return 'not a plain file';
+  if (!stats.isFile()) return NOT_A_FILE;
   const digest = createHash('sha256');
   for await (const chunk of createReadStream(path, { highWaterMark: Math.min(MiB, stats.size + 1) }))
     digest.update(chunk as Buffer);

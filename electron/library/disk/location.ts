@@ -10,7 +10,7 @@ export interface Location {
 }
 
 // macOS has no variable of its own that moves this folder.
-const dataFolder = (): string => process.env.ARTKILN_HOME || envPaths('Artkiln', { suffix: '' }).data;
+export const dataFolder = (): string => process.env.ARTKILN_HOME || envPaths('Artkiln', { suffix: '' }).data;
 const choiceFile = (): string => join(dataFolder(), 'current-library');
 
 /** The same answer for the window and the command: the option, the environment, the last one chosen, the usual one. */

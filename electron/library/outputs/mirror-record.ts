@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { replaceFile } from '../disk/files.ts';
 
 export const RECORD_NAME = '.artkiln-export.json';
 
 /** A record may come from anywhere, so no entry may name a path outside its folder. */
 export const isInsidePath = (file: string): boolean =>
-  !/[\\:\0]/.test(file) && file.split('/').every((part) => !/^[. ]*$/.test(part));
+  !(process.platform === 'win32' ? /[\\:\0]|(^|\/)[. ]*($|\/)/ : /\0|(^|\/)\.{0,2}($|\/)/).test(file);
 
 const recordSchema = v.pipe(
   v.string(),
@@ -20,6 +21,8 @@ export interface Written {
   hashes: string[];
   /** The library or game that wrote it, where that is known. */
   owner?: string;
+  /** While the file has this signature, it holds its one hash. Kept only by a record that stays on this machine. */
+  signature?: string;
 }
 
 /** The files that Artkiln has written in a folder, by their relative paths. */
@@ -34,10 +37,30 @@ export function readRecord(folder: string): MirrorRecord {
 }
 
 /** Sorted, a file a line, so that it changes little under version control. */
-export function recordText(record: MirrorRecord): string {
+function recordText(record: MirrorRecord): string {
   const lines = [...record.keys()].sort().map((file) => {
     const { hashes, owner } = record.get(file)!;
     return JSON.stringify([file, hashes, owner]);
   });
   return `{"files":[\n${lines.join(',\n')}\n]}\n`;
+}
+
+export interface RecordKeeper {
+  record: MirrorRecord;
+  /** Writes nothing where nothing has changed. */
+  save(): Promise<void>;
+}
+
+/** Keeps the record in the folder itself, where any library can find it. */
+export function recordInFolder(folder: string): RecordKeeper {
+  const record = readRecord(folder);
+  let saved = recordText(record);
+  return {
+    record,
+    async save() {
+      const text = recordText(record);
+      if (text !== saved) await replaceFile(join(folder, RECORD_NAME), text);
+      saved = text;
+    },
+  };
 }

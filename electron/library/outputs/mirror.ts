@@ -1,13 +1,14 @@
 import { hash } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
 import { explainFileFault, LibraryError } from '../disk/faults.ts';
 import { whileFolderLocked } from '../disk/file-lock.ts';
-import { hashOfFile, isDraftName, isWithin, makeFolders, nullIfMissing, realPath, replaceFile } from '../disk/files.ts';
+import { hashOfFile, isDraftName, isWithin, makeFolders, NOT_A_FILE, nullIfMissing, realPath, replaceFile } from '../disk/files.ts';
 import { fold } from '../disk/names.ts';
-import { isInsidePath, readRecord, RECORD_NAME, recordText, type MirrorRecord } from './mirror-record.ts';
+import { signatureOf } from '../sources/read-source.ts';
+import { isInsidePath, recordInFolder, type MirrorRecord, type RecordKeeper } from './mirror-record.ts';
 
 export interface WantedFile {
   /** Relative, with forward slashes. */
@@ -16,6 +17,8 @@ export interface WantedFile {
   read(): Uint8Array | AsyncIterable<Uint8Array>;
   /** Finding these bytes already there does not show that we wrote them: they may be the source itself. */
   isOriginal?: boolean;
+  /** It refers to others, so it is written after them. */
+  isLate?: boolean;
 }
 
 export interface MirrorOrder {
@@ -47,9 +50,9 @@ export function wantedBytes(file: string, bytes: Uint8Array): WantedFile {
 /** Git for Windows turns line ends to CRLF, which is nobody's edit. */
 export const withUnixLines = (text: string): string => text.replaceAll('\r\n', '\n');
 
-function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return `${stats?.size} ${stats?.mtimeMs}`;
+function signatureAt(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats && signatureOf(stats);
 }
 
 /**
@@ -70,12 +73,14 @@ export class Mirror {
     takenOver: [],
     failed: new Map(),
   };
-  #savedRecord: string;
+  readonly #keeper: RecordKeeper;
+  readonly #isDry: boolean;
 
-  private constructor(path: string, { owner, isSource = () => false }: MirrorOptions) {
+  private constructor(path: string, { owner, isSource = () => false, keeperFor = recordInFolder, isDry = false }: MirrorOptions) {
     this.path = path;
-    this.record = readRecord(path);
-    this.#savedRecord = recordText(this.record);
+    this.#keeper = keeperFor(path);
+    this.record = this.#keeper.record;
+    this.#isDry = isDry;
     this.#owner = owner;
     this.#isSource = isSource;
   }
@@ -86,6 +91,7 @@ export class Mirror {
     options: MirrorOptions,
     work: (mirror: Mirror) => Promise<Result>,
   ): Promise<Result> {
+    if (options.isDry) return work(new Mirror(given, options));
     let isOpen = false;
     try {
       await makeFolders(given);
@@ -107,6 +113,16 @@ export class Mirror {
     this.record.set(file, { hashes: [...(known?.hashes ?? []), sha256], owner: known?.owner ?? owner });
   }
 
+  /** Counts a file as Artkiln's whatever it holds, for one whose very name is. */
+  async claim(file: string): Promise<void> {
+    const present = await this.#hashOf(file);
+    if (present) this.adopt(file, present);
+  }
+
+  async holds(file: string, sha256: string): Promise<boolean> {
+    return (await this.#hashOf(file).catch(() => null)) === sha256;
+  }
+
   /** Null unless Artkiln wrote it and it is untouched. */
   async readOwn(file: string): Promise<Buffer | null> {
     const present = this.record.has(file) ? await this.#hashOf(file) : null;
@@ -117,12 +133,13 @@ export class Mirror {
     const names = new Set(wanted.map(({ file }) => file));
     const staleFiles = (): string[] =>
       [...this.record].flatMap(([file, { owner }]) => (!names.has(file) && isStale(file, owner) ? file : []));
-    await this.#removeDrafts();
+    if (!this.#isDry) await this.#removeDrafts();
     // Where letter case makes no difference, these are the very files that are about to be written.
     const stale = staleFiles();
     const folded = new Set(stale.length > 0 ? [...names].map(fold) : []);
     await this.#remove(stale.filter((file) => folded.has(fold(file))));
-    await this.#write(wanted);
+    await this.#write(wanted.filter(({ isLate }) => !isLate));
+    await this.#write(wanted.filter(({ isLate }) => isLate));
     const described = manifest?.(this.#result.failed);
     if (described) {
       names.add(described.file);
@@ -135,8 +152,10 @@ export class Mirror {
 
   async #hashOf(file: string): Promise<string | null> {
     const path = join(this.path, file);
+    const known = this.record.get(file);
+    if (known?.signature && known.signature === signatureAt(path)) return known.hashes[0]!;
     const present = await hashOfFile(path);
-    if (!present || !file.endsWith('.json') || this.record.get(file)?.hashes.includes(present)) return present;
+    if (!present || present === NOT_A_FILE || !/\.(json|gltf)$/.test(file) || this.record.get(file)?.hashes.includes(present)) return present;
     return hash('sha256', withUnixLines(await readFile(path, 'utf8')));
   }
 
@@ -151,42 +170,45 @@ export class Mirror {
   }
 
   async #write(wanted: WantedFile[]): Promise<void> {
-    const due: (WantedFile & { stamp: string; isAnothers: boolean })[] = [];
+    const due: (WantedFile & { stamp?: string; isAnothers: boolean })[] = [];
     const taken = new Set<string>();
     await this.#forEach(wanted, async (each) => {
       if (taken.has(each.file)) throw new Error('Two assets would have this name. Rename one.');
       taken.add(each.file);
-      const stamp = stampOf(join(this.path, each.file));
+      const stamp = signatureAt(join(this.path, each.file));
       const owner = this.record.get(each.file)?.owner;
       const isAnothers = !!owner && owner !== this.#owner && existsSync(join(this.path, each.file));
-      if (await this.#needsWriting(each)) due.push({ ...each, stamp, isAnothers });
+      if (await this.#needsWriting(each, stamp)) due.push({ ...each, stamp, isAnothers });
     });
-    if (due.length === 0) return;
+    if (this.#isDry) for (const { file } of due) this.#result.written.push(file);
+    if (due.length === 0 || this.#isDry) return;
     // The record goes first, so that a killed run still knows its files and a watcher never takes them for art.
     await this.#saveRecord();
     await this.#forEach(due, async ({ file, sha256, read, stamp, isAnothers }) => {
       const path = join(this.path, file);
       await this.#makeSubfolder(dirname(path));
       await replaceFile(path, read(), () => {
-        if (stampOf(path) !== stamp) throw new Error('It was edited during the export, so it is left as it is.');
+        if (signatureAt(path) !== stamp) throw new Error('It was edited during the export, so it is left as it is.');
       });
-      this.record.set(file, { hashes: [sha256], owner: this.#owner });
+      this.record.set(file, { hashes: [sha256], owner: this.#owner, signature: signatureAt(path) });
       this.#result.written.push(file);
       if (isAnothers) this.#result.takenOver.push(file);
     });
   }
 
-  async #needsWriting({ file, sha256, isOriginal }: WantedFile): Promise<boolean> {
-    const present = await this.#hashOf(file);
+  async #needsWriting({ file, sha256, isOriginal }: WantedFile, signature: string | undefined): Promise<boolean> {
+    const known = this.record.get(file);
+    const isAsRecorded = !!signature && known?.signature === signature;
+    const present = isAsRecorded ? known.hashes[0] : signature && (await this.#hashOf(file));
     if (present === sha256) {
-      if (!isOriginal || this.record.has(file)) this.record.set(file, { hashes: [sha256], owner: this.#owner });
+      if (!isAsRecorded && (!isOriginal || known)) this.record.set(file, { hashes: [sha256], owner: this.#owner, signature });
       this.#result.unchanged.push(file);
       return false;
     }
     if (present && !this.#isUntouched(file, present)) {
       throw new Error(
         this.record.has(file)
-          ? 'It was edited after it was exported, so it is left as it is.'
+          ? 'It was edited after Artkiln wrote it, so it is left as it is. Move or delete it to have it written again.'
           : 'A file that Artkiln did not write is in the way.',
       );
     }
@@ -201,12 +223,13 @@ export class Mirror {
         const path = join(this.path, file);
         const present = await this.#hashOf(file);
         if (present && this.#isUntouched(file, present) && this.#holds(dirname(path))) {
-          await rm(path);
+          if (!this.#isDry) await rm(path);
           this.#result.removed.push(file);
         } else if (present) this.#result.released.push(file);
         this.record.delete(file);
       },
     );
+    if (this.#isDry) return;
     for (const folder of new Set(files.map((file) => dirname(join(this.path, file))))) await this.#prune(folder);
   }
 
@@ -251,16 +274,18 @@ export class Mirror {
   }
 
   async #saveRecord(): Promise<void> {
-    const text = recordText(this.record);
-    if (text === this.#savedRecord) return;
-    await replaceFile(join(this.path, RECORD_NAME), text).catch((error: unknown) => {
+    if (this.#isDry) return;
+    await this.#keeper.save().catch((error: unknown) => {
       throw new LibraryError(`Cannot export to ${this.path}: ${explainFileFault(error)}`);
     });
-    this.#savedRecord = text;
   }
 }
 
 export interface MirrorOptions {
+  /** By default the record is kept in the folder. */
+  keeperFor?(folder: string): RecordKeeper;
+  /** Nothing is changed. The result says what would be. */
+  isDry?: boolean;
   owner?: string;
   /** A file that has become somebody's source art is no longer ours, whatever the record says. */
   isSource?(path: string): boolean;

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { isJunk } from 'junk';
 
 const SYSTEM_FOLDERS =
-  /^(\.(git|svn|hg|godot|import|plastic|AppleDouble|Spotlight-V100|Trashes|Trash-\d+|fseventsd|TemporaryItems)|__MACOSX|\$RECYCLE\.BIN|RECYCLER|System Volume Information|lost\+found|@eaDir|#recycle)$/i;
+  /^(\.(artkiln|git|svn|hg|godot|import|plastic|AppleDouble|Spotlight-V100|Trashes|Trash-\d+|fseventsd|TemporaryItems)|__MACOSX|\$RECYCLE\.BIN|RECYCLER|System Volume Information|lost\+found|@eaDir|#recycle)$/i;
 const SIDECARS = /\.(meta|import|tmp|crdownload|part)$|^(thumbs\.db|desktop\.ini|\.artkiln-.*|artkiln\.db.*)$/i;
 
 export const isClutterFolder = (name: string): boolean => SYSTEM_FOLDERS.test(name);

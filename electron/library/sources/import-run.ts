@@ -16,6 +16,7 @@ import { Intake, knownAt, type IntakeRules, type Taken } from './intake.ts';
 import { markMissing } from './missing.ts';
 import { readSource, signatureOf, SourceError } from './read-source.ts';
 import type { ChangedFile } from './rename-chains.ts';
+import type { RootMap } from './root-map.ts';
 import type { Roots } from './roots.ts';
 import { walk, type Findings, type Found, type WalkOptions } from './walk.ts';
 
@@ -35,6 +36,10 @@ export interface ImportParts {
 export interface ImportOrder extends IntakeRules {
   /** The paths are changes in this watched folder. Only such a scan may find a source missing. */
   watched?: string;
+  /** A project's own root, in place of the library's. */
+  within?: RootMap;
+  /** How long a file must have stood still. */
+  quietMs?: number;
   onLinks?(links: Findings['links']): void;
 }
 
@@ -90,7 +95,7 @@ export class ImportRun {
 
   /** `begin` makes the request durable. If the library refuses that, each file is still reported by name. */
   async run(given: string[], begin?: () => Promise<void>): Promise<ImportSummary> {
-    const { store, roots, exportTester, onListed, onChange } = this.#parts;
+    const { store, roots, exportTester } = this.#parts;
     const { watched, onLinks } = this.#order;
     const { signal } = this.cancellation;
     await Promise.resolve(begin?.()).catch((error: unknown) => this.#stopOn(error));
@@ -102,17 +107,28 @@ export class ImportRun {
     });
     onLinks?.(links);
     Object.assign(this.#summary, { skipped, failed });
-    const changed = await this.#leaveOutUnchanged(files);
-    this.progress.total = changed.length;
-    onChange();
-    onListed(changed.length);
-    await this.#intake.followChains(roots.map(), changed).catch((error: unknown) => this.#stopOn(error));
-    await this.#storeAll(changed.map(({ found }) => found));
+    await this.take(files);
     if (watched && !signal.aborted && !this.#driveFault) {
       const scan = { folder: watched, paths, unread, seen: new Set(this.#summary.ids) };
       this.#summary.missing = await markMissing(store, roots.map(), scan);
     }
     return { ...this.#summary, cancelled: signal.aborted };
+  }
+
+  /** Stores those of the files that have changed. */
+  async take(files: Found[]): Promise<ImportSummary> {
+    const { onListed, onChange } = this.#parts;
+    const changed = await this.#leaveOutUnchanged(files);
+    this.progress.total = changed.length;
+    onChange();
+    onListed(changed.length);
+    await this.#intake.followChains(this.#map(), changed).catch((error: unknown) => this.#stopOn(error));
+    await this.#storeAll(changed.map(({ found }) => found));
+    return { ...this.#summary, cancelled: this.cancellation.signal.aborted };
+  }
+
+  #map(): RootMap {
+    return this.#order.within ?? this.#parts.roots.map();
   }
 
   /** Returns the paths as the library knows them. One that cannot be read is left for the walk to report. */
@@ -139,7 +155,7 @@ export class ImportRun {
   }
 
   async #leaveOutUnchanged(files: Found[]): Promise<ChangedFile[]> {
-    const map = this.#parts.roots.map();
+    const map = this.#map();
     const changed: ChangedFile[] = [];
     for (const [index, file] of files.entries()) {
       if (index % 1000 === 999) await setImmediate();
@@ -210,7 +226,7 @@ export class ImportRun {
     const faults: unknown[] = [];
     const stageOne = async (found: Found): Promise<(Staged | PathProblem)[]> => {
       try {
-        const { content, signature } = await readSource(found, () => session.scratchFile(), signal);
+        const { content, signature } = await readSource(found, () => session.scratchFile(), { signal, quietMs: this.#order.quietMs });
         return [
           { found, content, arrival: { file: found.path, signature, sha256: content.sha256, size: content.size } },
         ];
@@ -228,7 +244,7 @@ export class ImportRun {
   }
 
   async #commit(staging: Promise<(Staged | PathProblem)[]>, after: Promise<void>, handled: number): Promise<void> {
-    const { vault, roots, ledger, store, onChange } = this.#parts;
+    const { vault, ledger, store, onChange } = this.#parts;
     await Promise.allSettled([staging, after]);
     const results = await staging;
     const staged = results.filter(isStaged);
@@ -236,7 +252,7 @@ export class ImportRun {
       staged.length === 0
         ? []
         : await vault
-            .put(contentsOf(staged), () => this.#intake.take(roots.map(), staged))
+            .put(contentsOf(staged), () => this.#intake.take(this.#map(), staged))
             .finally(() => discardFiles(contentsOf(staged)));
     for (const each of taken) this.#count(each);
     this.#summary.failed.push(...results.filter((result): result is PathProblem => !isStaged(result)));

@@ -4,6 +4,7 @@ import { sum } from '../../../shared/numbers.ts';
 import type { Role } from '../../../shared/roles.ts';
 import { ImportRun, type ImportOrder, type ImportParts } from './import-run.ts';
 import { WaitingDrops } from './waiting-drops.ts';
+import type { Found } from './walk.ts';
 
 /** Runs any number of imports side by side, so that one dropped file never waits for a folder of thousands. */
 export class Importer {
@@ -57,6 +58,12 @@ export class Importer {
   scan(watched: string, paths: string[], onLinks: ImportOrder['onLinks']): Promise<ImportSummary> {
     const run = new ImportRun(this.#parts, { watched, isByHand: false, onLinks });
     return this.#track(run, run.run(paths));
+  }
+
+  /** For a project, which lists its own files, and lists them again after a kill. */
+  take(files: Found[], order: ImportOrder): Promise<ImportSummary> {
+    const run = new ImportRun(this.#parts, order);
+    return this.#track(run, run.take(files));
   }
 
   #runRemembered(

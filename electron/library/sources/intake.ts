@@ -15,6 +15,8 @@ export interface IntakeRules {
   role?: Role;
   /** The user is asking now: the file comes out of the trash, and may take over from a restored or replaced revision. */
   isByHand: boolean;
+  /** Called inside the transaction, for assets that are new or have changed. */
+  beforePlanning?(assets: number[]): void;
 }
 
 export interface Taken {
@@ -57,7 +59,7 @@ export class Intake {
     if (chains.length === 0) return;
     const renamed = await this.#store.db.write(() => {
       const ids = chains.flatMap((chain) => this.#follow(map, chain));
-      this.#ledger.planner.replan(ids);
+      this.#plan(ids);
       return ids;
     });
     for (const id of renamed) this.#renamed.add(id);
@@ -90,8 +92,13 @@ export class Intake {
       const { id, outcome } = this.#takeOne(map, found, arrival);
       return { id, outcome: outcome === 'unchanged' && mended.includes(id) ? 'updated' : outcome } as const;
     });
-    this.#ledger.planner.replan(taken.filter(({ outcome }) => outcome !== 'unchanged').map(({ id }) => id));
+    this.#plan(taken.filter(({ outcome }) => outcome !== 'unchanged').map(({ id }) => id));
     return taken;
+  }
+
+  #plan(assets: number[]): void {
+    this.#rules.beforePlanning?.(assets);
+    this.#ledger.planner.replan(assets);
   }
 
   #takeOne(map: RootMap, found: Found, arrival: Arrival): Taken {
@@ -145,6 +152,7 @@ export class Intake {
   }
 
   #hasLeft(map: RootMap, known: KnownSource, sha256: string): boolean {
+    if (!map.has(known.root)) return false;
     const file = map.fileOf(known);
     if (!isGone(file)) return false;
     if (!isAway(map.get(known.root))) return true;

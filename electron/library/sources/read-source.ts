@@ -62,26 +62,44 @@ async function load(source: string): Promise<Content> {
   return { sha256: hash('sha256', bytes), size: bytes.length, bytes };
 }
 
-/** Copies and hashes a file, and accepts the copy only if the file stood still from before the read until after it. */
-export async function readSource(
-  { path, stats }: { path: string; stats?: Stats },
-  scratchFile: () => Promise<string>,
-  signal?: AbortSignal,
-): Promise<{ content: Content; signature: string }> {
-  let before = stats ?? (await stat(path).catch(asSourceError));
+export interface Stillness {
+  signal?: AbortSignal;
+  quietMs?: number;
+}
 
+/** Accepts a reading only if the file stood still from before it until after it. */
+export async function whileStill<Value>(
+  { path, stats }: { path: string; stats?: Stats },
+  { signal, quietMs = QUIET_MS }: Stillness,
+  read: (size: number) => Promise<Value>,
+  discard?: (value: Value) => Promise<void>,
+): Promise<{ value: Value; signature: string }> {
+  let before = stats ?? (await stat(path).catch(asSourceError));
   for (let tries = 0; tries < TRIES; tries++) {
     if (signal?.aborted) throw new SourceError('The import was cancelled.');
     assertReadable(before);
     const age = Date.now() - before.mtimeMs;
     // A file that has moved once gets a full pause, whatever its clock says.
-    if (tries > 0 || Math.abs(age) < QUIET_MS) await setTimeout(tries > 0 ? QUIET_MS : QUIET_MS - age);
-    const content = await (before.size <= LARGEST_IN_MEMORY ? load(path) : copy(path, await scratchFile(), signal));
+    if (tries > 0 || Math.abs(age) < quietMs) await setTimeout(tries > 0 ? QUIET_MS : quietMs - age);
+    const value = await read(before.size);
     const after = await stat(path).catch(() => null);
-    if (after && signatureOf(after) === signatureOf(before) && content.size === after.size)
-      return { content, signature: signatureOf(after) };
-    await discardFiles([content]);
+    if (after && signatureOf(after) === signatureOf(before)) return { value, signature: signatureOf(after) };
+    await discard?.(value);
     before = after ?? (await stat(path).catch(asSourceError));
   }
   throw new SourceError('The file is still being written. Import it again once it is saved.');
+}
+
+/** Copies and hashes a file that is not being written. */
+export async function readSource(
+  file: { path: string; stats?: Stats },
+  scratchFile: () => Promise<string>,
+  stillness: Stillness = {},
+): Promise<{ content: Content; signature: string }> {
+  const read = async (size: number): Promise<Content> =>
+    size <= LARGEST_IN_MEMORY ? load(file.path) : copy(file.path, await scratchFile(), stillness.signal);
+  const { value: content, signature } = await whileStill(file, stillness, read, (stale) => discardFiles([stale]));
+  if (signature.startsWith(`${content.size}:`)) return { content, signature };
+  await discardFiles([content]);
+  throw new SourceError('Its drive gave more or less of it than it holds. Import it again.');
 }

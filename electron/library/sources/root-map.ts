@@ -22,6 +22,10 @@ export class RootMap {
     return root;
   }
 
+  has(id: number): boolean {
+    return this.#byId.has(id);
+  }
+
   get(id: number): Root {
     return this.#byId.get(id)!;
   }

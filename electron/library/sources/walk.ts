@@ -19,6 +19,10 @@ export interface Found {
 
 export interface Findings {
   files: Found[];
+  /** Files that are no images. They are among the skipped too. */
+  others: Found[];
+  /** Every folder that was listed, with the names in it. */
+  folders: Map<string, string[]>;
   skipped: PathProblem[];
   failed: PathProblem[];
   /** Folders and links that could not be read. Nothing is known of what lies under them. */
@@ -28,7 +32,9 @@ export interface Findings {
 }
 
 export interface WalkOptions {
-  isExported(found: Found): Promise<boolean>;
+  isExported?(found: Found): Promise<boolean>;
+  /** Such a file or folder is not even looked at. */
+  isIgnored?(path: string): boolean;
   /** The paths are changes in a watched folder, which nobody asked for by name. They may be gone. */
   areChanges?: boolean;
   signal?: AbortSignal;
@@ -38,7 +44,7 @@ const BAD_NAME = 'Its name is not valid UTF-8, so it cannot be opened. Rename it
 
 /** Lists the images at and below some paths, in a stable order, and says why it leaves anything out. */
 class Walk {
-  readonly findings: Findings = { files: [], skipped: [], failed: [], unread: [], links: [] };
+  readonly findings: Findings = { files: [], others: [], folders: new Map(), skipped: [], failed: [], unread: [], links: [] };
   readonly #options: WalkOptions;
   readonly #seen = new Set<string>();
   /** Followed last, so that a folder is known by its own place rather than by a link to it. */
@@ -83,7 +89,9 @@ class Walk {
     this.#seen.add(real);
     if (await isLibraryPart(real)) return this.#skip(folder, 'An Artkiln library');
     if (isLink) this.findings.links.push({ path: folder, target: real, isFolder: true });
-    const entries = (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const all = (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
+    this.findings.folders.set(folder, all.map(({ name }) => name));
+    const entries = all.filter(({ name }) => !this.#options.isIgnored?.(join(folder, name)));
     const answers = await pMap(entries, ({ name }) => stat(join(folder, name)).catch((error: Error) => error), {
       concurrency: 32,
     });
@@ -113,9 +121,12 @@ class Walk {
   async #file(found: Found): Promise<void> {
     const name = basename(found.path);
     if (isClutterFile(name)) this.#skip(found.path, 'Clutter');
-    else if (await this.#options.isExported(found)) this.#skip(found.path, 'Exported by Artkiln');
-    else if (!found.stats.isFile() || !isImageName(name)) this.#skip(found.path, 'Not an image');
-    else this.#take(found);
+    else if (await this.#options.isExported?.(found)) this.#skip(found.path, 'Exported by Artkiln');
+    else if (found.stats.isFile() && isImageName(name)) this.#take(found);
+    else {
+      if (found.stats.isFile()) this.findings.others.push(found);
+      this.#skip(found.path, 'Not an image');
+    }
   }
 
   #take(found: Found): void {

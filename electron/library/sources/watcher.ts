@@ -1,24 +1,24 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { messageOf } from '../../../shared/errors.ts';
-import type { ImportSummary } from '../../../shared/model.ts';
 import { feedChanges } from './change-feed.ts';
 import { isClutterFolder } from './clutter.ts';
-import type { Importer } from './importer.ts';
 import { routeFrom } from './root-map.ts';
 import type { Findings } from './walk.ts';
 
 export interface WatcherParts {
-  importer: Importer;
+  /** Compares paths in the folder with the library. A scan of the whole reports the links that it meets. */
+  scan(paths: string[], onLinks?: (links: Findings['links']) => void): Promise<void>;
+  /** How long a file must go without an event before it is read. */
+  settleMs: number;
+  /** Something has changed, and will be scanned once it has settled. */
+  onEvent?(): void;
   /** The library's own files and folders. */
   ownPaths: string[];
-  onImport(summary: ImportSummary): void;
   onProblem(text: string): void;
 }
 
-/** How long a file must go without an event before it is read. */
-const SETTLE_MS = 800;
-/** The two halves of a rename arrive apart, and are read together. */
-const TOGETHER_MS = 100;
+/** The two halves of a rename arrive apart, so the wait is this much longer, and they are read together. */
+const TOGETHER = 1.125;
 /** Events get lost, above all on network drives, so the whole folder is compared now and then. */
 const RESCAN_MS = 120_000;
 /** While it is away, or gives no events. */
@@ -109,22 +109,24 @@ export class FolderWatcher {
     if (routeFrom(this.#folder, path).split('/').some(isClutterFolder)) return;
     this.#isFeedStale ||= path === this.#folder || (isNew && isFolderOrLink(path));
     this.#settling.set(path, performance.now());
-    this.#settleTimer ??= setTimeout(() => this.#takeSettled(), SETTLE_MS + TOGETHER_MS);
+    this.#settleTimer ??= setTimeout(() => this.#takeSettled(), this.#parts.settleMs * TOGETHER);
+    this.#parts.onEvent?.();
   }
 
   #takeSettled(): void {
+    const { settleMs } = this.#parts;
     const now = performance.now();
-    const settled = [...this.#settling].flatMap(([path, at]) => (now - at >= SETTLE_MS ? path : []));
+    const settled = [...this.#settling].flatMap(([path, at]) => (now - at >= settleMs ? path : []));
     for (const path of settled) this.#settling.delete(path);
     const oldest = this.#settling.values().reduce((a, b) => Math.min(a, b), Infinity);
     this.#settleTimer =
-      oldest === Infinity ? undefined : setTimeout(() => this.#takeSettled(), oldest + SETTLE_MS + TOGETHER_MS - now);
+      oldest === Infinity ? undefined : setTimeout(() => this.#takeSettled(), oldest + settleMs * TOGETHER - now);
     if (settled.length === 0) return;
     void this.#inTurn(() => (this.#isFeedStale || !existsSync(this.#folder) ? this.#scanAll() : this.#scan(settled)));
   }
 
   async #scan(paths: string[], onLinks?: (links: Findings['links']) => void): Promise<void> {
-    if (!this.#isClosed) this.#parts.onImport(await this.#parts.importer.scan(this.#folder, paths, onLinks));
+    if (!this.#isClosed) await this.#parts.scan(paths, onLinks);
   }
 
   async close(): Promise<void> {

@@ -1,17 +1,23 @@
 import { statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import type { WatchedFolder } from '../../../shared/model.ts';
+import type { ImportSummary, WatchedFolder } from '../../../shared/model.ts';
 import { explainFileFault, LibraryError } from '../disk/faults.ts';
 import { isWithin } from '../disk/files.ts';
 import type { Store } from '../store/store.ts';
+import type { Importer } from './importer.ts';
 import type { Roots } from './roots.ts';
 import { FolderWatcher, type WatcherParts } from './watcher.ts';
 
-interface WatchingParts extends WatcherParts {
+interface WatchingParts extends Pick<WatcherParts, 'ownPaths' | 'onProblem'> {
+  importer: Importer;
+  onImport(summary: ImportSummary): void;
   store: Pick<Store, 'db' | 'roots'>;
   roots: Roots;
 }
+
+/** Long, because each save that is read becomes a revision for good. */
+const SETTLE_MS = 800;
 
 /** The folders being followed: those that the library remembers, and any followed for this run only. */
 export class Watching {
@@ -82,7 +88,9 @@ export class Watching {
   }
 
   #watcherOf(folder: string): FolderWatcher {
-    const watcher = this.#watchers.get(folder) ?? new FolderWatcher(folder, this.#parts);
+    const { importer, onImport } = this.#parts;
+    const scan: WatcherParts['scan'] = async (paths, onLinks) => onImport(await importer.scan(folder, paths, onLinks));
+    const watcher = this.#watchers.get(folder) ?? new FolderWatcher(folder, { ...this.#parts, scan, settleMs: SETTLE_MS });
     this.#watchers.set(folder, watcher);
     return watcher;
   }

@@ -24,7 +24,7 @@ export interface Artifact {
 const COLUMNS =
   'id, status, result, error_code AS code, error_message AS message, strikes, claimed_by IS NOT NULL AS isClaimed';
 // An analysis takes no room, and spares a decode if its original is wanted again.
-const UNUSED = `kind <> 'analysis' AND status = 'done'
+export const UNUSED = `kind <> 'analysis' AND status = 'done'
   AND NOT EXISTS (SELECT 1 FROM wants WHERE build = builds.id) AND NOT EXISTS (SELECT 1 FROM results WHERE build = builds.id)`;
 
 const keyOf = (spec: BuildSpec, inputs: string[]): string => hash('sha256', keyText(spec, inputs));
@@ -101,6 +101,10 @@ export class Builds extends Table {
       Date.now(),
       JSON.stringify(assets),
     );
+  }
+
+  traitsOf(build: number): VariantTraits {
+    return JSON.parse(this.db.value<string>('SELECT description FROM artifacts WHERE build = ?', build)!) as VariantTraits;
   }
 
   artifactWithHash(sha256: string): VariantTraits | undefined {

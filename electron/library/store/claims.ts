@@ -1,5 +1,5 @@
 import type { Failure } from '../../../shared/errors.ts';
-import type { BuildSpec } from '../../../shared/plan/specs.ts';
+import { isSlow, type BuildSpec } from '../../../shared/plan/specs.ts';
 import { LIST, Table } from './connection.ts';
 
 export interface ClaimedBuild {
@@ -31,19 +31,29 @@ const CLAIMABLE = `
     SELECT 1 FROM build_inputs own CROSS JOIN build_inputs other USING (sha256) CROSS JOIN builds running ON running.id = other.build
     WHERE own.build = b.id AND running.claimed_by IS NOT NULL)`;
 
+/** A reading goes alone, since it makes the quick builds too. Those go before slow ones, and one role at a time. */
+function firstJobAmong(builds: ClaimedBuild[]): ClaimedBuild[] {
+  const reading = builds.find(({ spec }) => spec.kind === 'analysis');
+  const lead = reading ?? builds.find(({ spec }) => !isSlow(spec)) ?? builds[0];
+  if (!lead || reading) return lead ? [lead] : [];
+  return builds.filter(({ spec }) => spec.role === lead.spec.role && isSlow(spec) === isSlow(lead.spec));
+}
+
 /** Who is working on what. */
 export class Claims extends Table {
-  /** Takes, in one statement, all that the asset wants and that can start now. */
+  /** Takes what the asset wants, can start now, and can share one decoding. Call inside a transaction. */
   claim(session: string, asset: number): Claim | undefined {
-    const [first, ...rest] = this.db
+    const claimable = this.db
       .all<Omit<ClaimedBuild, 'spec'> & { spec: string }>(
-        `UPDATE builds SET claimed_by = @session, attempt = attempt + 1
-         WHERE id IN (SELECT b.id FROM wants CROSS JOIN builds b ON b.id = build WHERE asset = @asset AND ${CLAIMABLE})
-         RETURNING id, attempt, strikes, spec`,
-        { session, asset, now: Date.now() },
+        `SELECT b.id, attempt + 1 AS attempt, strikes, spec FROM wants CROSS JOIN builds b ON b.id = build
+         WHERE asset = @asset AND ${CLAIMABLE}`,
+        { asset, now: Date.now() },
       )
       .map((row) => ({ ...row, spec: JSON.parse(row.spec) as BuildSpec }));
+    const [first, ...rest] = firstJobAmong(claimable);
     if (!first) return undefined;
+    for (const { id, attempt } of [first, ...rest])
+      this.db.run('UPDATE builds SET claimed_by = ?, attempt = ? WHERE id = ?', session, attempt, id);
     this.#beginAttempts(first.id);
     const source = this.db.get<Omit<Claim, 'builds'>>(
       `SELECT a.id AS asset, name, extension, i.sha256, o.bytes AS size FROM build_inputs i JOIN originals o USING (sha256)

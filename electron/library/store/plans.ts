@@ -11,6 +11,7 @@ export interface Plannable {
   extension: string;
   roleOverride: Role | null;
   pendingSince: number;
+  isInProject: number;
 }
 
 const MAKE_PENDING = `
@@ -21,7 +22,7 @@ const MAKE_PENDING = `
 const KNOWN = `
   SELECT a.id, status, role_override, iif(status = 'done', json_object('role', role, 'facts', json(facts)),
     (SELECT result FROM wants JOIN builds b ON b.id = build WHERE asset = a.id AND kind = 'analysis')) AS analysis
-  FROM assets a WHERE trashed = 0`;
+  FROM assets a WHERE trashed = 0 AND root NOT IN (SELECT id FROM roots WHERE project IS NOT NULL)`;
 
 /** What each asset wants built, what it uses meanwhile, and the status that follows. */
 export class Plans extends Table {
@@ -54,7 +55,8 @@ export class Plans extends Table {
   /** Nothing for an asset in the trash. */
   plannable(id: number): Plannable | undefined {
     return this.db.get(
-      `SELECT a.id, name, a.sha256, extension, role_override AS roleOverride, pending_since AS pendingSince
+      `SELECT a.id, name, a.sha256, extension, role_override AS roleOverride, pending_since AS pendingSince,
+         (SELECT project IS NOT NULL FROM roots WHERE id = root) AS isInProject
        FROM assets a JOIN revisions r ON r.asset = a.id AND r.sha256 = a.sha256 WHERE a.id = ? AND trashed = 0`,
       id,
     );
@@ -84,14 +86,18 @@ export class Plans extends Table {
     );
   }
 
-  setDone(id: number, { facts, role, reason }: Analysis, results: number[], thumbnail: number): void {
-    this.#setBuilds('results', id, results);
+  setResults(id: number, builds: number[]): void {
+    this.#setBuilds('results', id, builds);
+  }
+
+  /** There is no analysis where nothing is asked of it. */
+  setDone(id: number, analysis: Analysis | null, thumbnail: number | null): void {
     this.db.run(
       `UPDATE assets SET planned = 1, status = 'done', error_code = NULL, error_message = NULL, built_from = sha256,
          facts = ?, role = ?, role_reason = ?, thumbnail = ? WHERE id = ?`,
-      JSON.stringify(facts),
-      role,
-      reason,
+      analysis && JSON.stringify(analysis.facts),
+      analysis?.role ?? null,
+      analysis?.reason ?? null,
       thumbnail,
       id,
     );

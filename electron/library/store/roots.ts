@@ -17,11 +17,11 @@ export interface SampledFile {
 /** The folders that art comes from, and those that are watched. */
 export class Roots extends Table {
   all(): Root[] {
-    return this.db.all('SELECT * FROM roots ORDER BY id');
+    return this.db.all('SELECT * FROM roots WHERE project IS NULL ORDER BY id');
   }
 
   onDevice(device: string): Root[] {
-    return this.db.all('SELECT * FROM roots WHERE device = ?', device);
+    return this.db.all('SELECT * FROM roots WHERE device = ? AND project IS NULL', device);
   }
 
   nameOf(id: number): string | undefined {

@@ -6,6 +6,7 @@ import { driveProblemOf, LibraryError } from '../disk/faults.ts';
 import { realPath } from '../disk/files.ts';
 import { Assets } from './assets.ts';
 import { Builds } from './builds.ts';
+import { Cache } from './cache.ts';
 import { Catalogue } from './catalogue.ts';
 import { Chunks } from './chunks.ts';
 import { Claims } from './claims.ts';
@@ -14,7 +15,10 @@ import { assertOnLocalDrive, DATABASE_NAME, locationOf, whenUnlocked } from './d
 import { Games } from './games.ts';
 import { Holdings } from './holdings.ts';
 import { Imports } from './imports.ts';
+import { KnownFiles } from './known-files.ts';
+import { Outputs } from './outputs.ts';
 import { Plans } from './plans.ts';
+import { ProjectRoots } from './project-roots.ts';
 import { Roots } from './roots.ts';
 import { Sessions } from './sessions.ts';
 import { Settings } from './settings.ts';
@@ -30,13 +34,17 @@ export interface Store {
   db: Connection;
   assets: Assets;
   builds: Builds;
+  cache: Cache;
   catalogue: Catalogue;
   chunks: Chunks;
   claims: Claims;
   games: Games;
   holdings: Holdings;
   imports: Imports;
+  knownFiles: KnownFiles;
+  outputs: Outputs;
   plans: Plans;
+  projectRoots: ProjectRoots;
   roots: Roots;
   sessions: Sessions;
   settings: Settings;
@@ -54,13 +62,17 @@ export function connect(path: string, options: ConnectionOptions = {}): Store {
     db,
     assets: new Assets(db),
     builds: new Builds(db),
+    cache: new Cache(db),
     catalogue: new Catalogue(db),
     chunks: new Chunks(db),
     claims: new Claims(db),
     games: new Games(db),
     holdings: new Holdings(db),
     imports: new Imports(db),
+    knownFiles: new KnownFiles(db),
+    outputs: new Outputs(db),
     plans: new Plans(db),
+    projectRoots: new ProjectRoots(db),
     roots: new Roots(db),
     sessions: new Sessions(db),
     settings,

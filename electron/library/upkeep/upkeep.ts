@@ -27,7 +27,7 @@ export class Upkeep {
     const { store, vault } = this.#parts;
     await store.db.write(() => {
       giveUp?.();
-      if (giveUp) store.holdings.deleteOriginalsOfNoRevision();
+      store.holdings.deleteOriginalsOfNoRevision();
       store.builds.deleteUnused();
     });
     return vault.sweep();

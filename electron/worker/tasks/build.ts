@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { failureOf } from '../../../shared/errors.ts';
 import type { Analysis } from '../../../shared/model.ts';
+import { specsFor } from '../../../shared/plan/outputs.ts';
 import { canonical, isSlow, type AnalysisSpec, type VariantSpec } from '../../../shared/plan/specs.ts';
-import { planVariants, specsOf } from '../../../shared/plan/variants.ts';
 import { type Role } from '../../../shared/roles.ts';
 import type { Built, TaskInput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
@@ -57,8 +57,7 @@ export async function build({ source, scratch, ...order }: TaskInput<'build'>, a
   const image = await openSource(source, allowance);
   if ('specs' in order) return makeAll(order.specs, await decodeAs(order.specs[0]!.role, image), scratch);
   const { analysis, decoded } = await analyse(order.analyse, image);
-  const { facts, role } = analysis;
-  const specs = specsOf(planVariants(facts, role, order.recipes[role])).filter(
+  const specs = specsFor(analysis, order.demands).filter(
     (spec) => !isSlow(spec) && !order.have.includes(canonical(spec)),
   );
   return { analysis, ...(await makeAll(specs, decoded, scratch)) };

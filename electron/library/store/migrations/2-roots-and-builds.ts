@@ -15,7 +15,10 @@ CREATE TABLE roots (
   -- Its place in the folder tree, which does follow a parent.
   folder TEXT NOT NULL,
   -- Tells an emptied folder from the bare mount point of a drive that is away.
-  device TEXT
+  device TEXT,
+  -- Of a project's source folder: the way from the library to the project, and its last good settings.
+  project TEXT UNIQUE,
+  settings TEXT
 ) STRICT;
 ALTER TABLE watched_folders ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
 
@@ -108,11 +111,30 @@ CREATE TABLE results (
   build INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
   PRIMARY KEY (asset, build)
 ) STRICT, WITHOUT ROWID;
+-- What a project's target asks of an asset, and the last good build that it was given.
+CREATE TABLE outputs (
+  asset INTEGER NOT NULL REFERENCES assets ON DELETE CASCADE,
+  target TEXT NOT NULL,
+  settings TEXT NOT NULL,
+  status TEXT NOT NULL DEFAULT 'pending' CHECK (status IN ('pending', 'done', 'error')),
+  error_code TEXT,
+  error_message TEXT,
+  build INTEGER REFERENCES builds ON DELETE SET NULL,
+  entry TEXT,
+  PRIMARY KEY (asset, target)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE known_files (
+  scope TEXT NOT NULL,
+  file TEXT NOT NULL,
+  signature TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (scope, file)
+) STRICT;
 ALTER TABLE revisions ADD COLUMN extension TEXT NOT NULL DEFAULT '';
 -- It came by Replace Source, not from the asset's own file.
 ALTER TABLE revisions ADD COLUMN is_replacement INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE attempts ADD COLUMN build INTEGER;
-INSERT INTO tallies (name) VALUES ('missing');`;
+INSERT INTO tallies (name) VALUES ('missing'), ('outputChanges');`;
 
 // Format 1's variants have no encoder version, so they get keys that no plan asks for, and stay in use until replaced.
 const copy = `
@@ -156,6 +178,7 @@ CREATE INDEX build_inputs_by_hash ON build_inputs (sha256);
 CREATE INDEX artifacts_by_hash ON artifacts (sha256);
 CREATE INDEX wants_by_build ON wants (build);
 CREATE INDEX results_by_build ON results (build);
+CREATE INDEX outputs_by_build ON outputs (build) WHERE build IS NOT NULL;
 CREATE INDEX attempts_running ON attempts (build) WHERE outcome IS NULL;
 
 CREATE UNIQUE INDEX assets_by_source ON assets (root, path);
@@ -212,6 +235,11 @@ END;
 -- Unfinished work exists only while something wants it. Whoever is running it sees that it has gone, and stops.
 CREATE TRIGGER build_unwanted AFTER DELETE ON wants BEGIN
   DELETE FROM builds WHERE id = old.build AND status <> 'done' AND NOT EXISTS (SELECT 1 FROM wants WHERE build = old.build);
+  -- For a finished build, this is when it was last in use.
+  UPDATE builds SET due_at = CAST(1000 * unixepoch('subsec') AS INTEGER) WHERE id = old.build AND status = 'done';
+END;
+CREATE TRIGGER output_changed AFTER UPDATE ON outputs BEGIN
+  UPDATE tallies SET total = total + 1 WHERE name = 'outputChanges';
 END;
 CREATE TRIGGER claim_ended AFTER UPDATE OF claimed_by ON builds WHEN old.claimed_by IS NOT NULL BEGIN
   UPDATE attempts SET outcome = 'interrupted' WHERE build = old.id AND outcome IS NULL;

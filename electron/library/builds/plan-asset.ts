@@ -1,0 +1,81 @@
+import { AssetError, type Failure } from '../../../shared/errors.ts';
+import type { Analysis } from '../../../shared/model.ts';
+import { pictureEntryOf, planOutput, WINDOW, type Demand } from '../../../shared/plan/outputs.ts';
+import { analysisSpec } from '../../../shared/plan/specs.ts';
+import { planVariants, specsOf } from '../../../shared/plan/variants.ts';
+import type { Recipes } from '../../../shared/recipe.ts';
+import type { Role } from '../../../shared/roles.ts';
+import type { Build } from '../store/builds.ts';
+import type { Plannable } from '../store/plans.ts';
+import type { Store } from '../store/store.ts';
+
+export type PlanStore = Pick<Store, 'builds' | 'outputs' | 'plans'>;
+
+interface Step {
+  demand: Demand;
+  analysis: Analysis | null;
+  /** The reading, and then the output, once that is known. */
+  builds: Build[];
+  /** Why the demand cannot be met. */
+  refusal?: Failure;
+}
+
+const idsOf = (builds: Build[]): number[] => builds.map(({ id }) => id);
+const isPending = (builds: Build[]): boolean => builds.some(({ status }) => status === 'pending');
+
+function failureAmong(builds: Build[]): Failure | undefined {
+  const failed = builds.find(({ status }) => status === 'error');
+  return failed && { code: failed.code!, message: failed.message };
+}
+
+function read({ builds }: PlanStore, asset: Plannable, role: Role | null): { reading: Build; analysis: Analysis | null } {
+  const reading = builds.findOrAdd(analysisSpec(asset.name, asset.extension, role), [asset.sha256], asset.pendingSince);
+  return { reading, analysis: reading.status === 'done' ? (JSON.parse(reading.result!) as Analysis) : null };
+}
+
+export function planByRecipes(store: PlanStore, asset: Plannable, recipes: Recipes): void {
+  const { builds, plans } = store;
+  const { id, sha256, pendingSince } = asset;
+  const { reading, analysis } = read(store, asset, asset.roleOverride);
+  const plan = analysis && planVariants(analysis.facts, analysis.role, recipes[analysis.role]);
+  const specs = plan ? specsOf(plan) : [];
+  const variants = specs.map((spec) => builds.findOrAdd(spec, [sha256], pendingSince));
+  const wanted = [reading, ...variants];
+  plans.setWants(id, idsOf(wanted));
+  const failure = failureAmong(wanted);
+  if (isPending(wanted) || failure) return plans.setUnfinished(id, isPending(wanted) ? null : failure!);
+  plans.setResults(id, idsOf(variants));
+  plans.setDone(id, analysis, variants[specs.indexOf(plan!.thumbnail)]!.id);
+}
+
+function stepFor(store: PlanStore, asset: Plannable, demand: Demand): Step {
+  const { reading, analysis } = read(store, asset, demand.settings.role ?? null);
+  const step = { demand, analysis, builds: [reading] };
+  try {
+    if (analysis) step.builds.push(store.builds.findOrAdd(planOutput(analysis, demand), [asset.sha256], asset.pendingSince));
+    return step;
+  } catch (error) {
+    if (!(error instanceof AssetError)) throw error;
+    return { ...step, refusal: { code: error.code, message: error.message } };
+  }
+}
+
+/** Each target has its output as soon as that is built, whatever becomes of the others. */
+export function planForTargets(store: PlanStore, asset: Plannable): void {
+  const { builds, outputs, plans } = store;
+  const { id } = asset;
+  const steps = outputs.demandsOn(id).map((demand) => stepFor(store, asset, demand));
+  const wanted = steps.flatMap((step) => step.builds);
+  plans.setWants(id, idsOf(wanted));
+  const failures = steps.map((step) => step.refusal ?? failureAmong(step.builds));
+  for (const [index, { demand, analysis, builds: own }] of steps.entries()) {
+    const made = own[1];
+    if (made?.status !== 'done') outputs.setUnfinished(id, demand.target, failures[index] ?? null);
+    else outputs.setDone(id, demand.target, made.id, pictureEntryOf(analysis!, demand.settings, builds.traitsOf(made.id)));
+  }
+  plans.setResults(id, outputs.lastGoodBuilds(id));
+  const failure = failures.find(Boolean);
+  if (isPending(wanted) || failure) return plans.setUnfinished(id, isPending(wanted) ? null : failure!);
+  const thumbnail = steps.find(({ demand }) => demand.target === WINDOW)?.builds[1]!.id;
+  plans.setDone(id, steps[0]?.analysis ?? null, thumbnail ?? null);
+}

@@ -1,0 +1,33 @@
+import { sum } from '../../../shared/numbers.ts';
+import { TARGET_MANIFEST, type BuildReport } from '../../../shared/project/model.ts';
+import { inProject } from './layout.ts';
+import type { ProjectSources } from './sources.ts';
+import type { TargetResult } from './target-folder.ts';
+
+export function warningsOf({ survey, others, layout }: ProjectSources): string[] {
+  const unread = survey.others.flatMap(({ file, isCopied }) => {
+    const problem = !isCopied && others.get(file.route)?.problem;
+    return problem ? `${inProject(layout, layout.config.source, file.name)} cannot give its images their roles. ${problem}` : [];
+  });
+  return [...survey.warnings, ...unread];
+}
+
+/** `made` has the hashes of what this program has encoded. */
+export function reportOf(sources: ProjectSources, results: TargetResult[], made: Set<string>): BuildReport {
+  const problems = new Map(results.flatMap((result) => result.problems).map((problem) => [JSON.stringify(problem), problem]));
+  return {
+    encoded: sum(results.map(({ entries }) => entries.filter(({ sha256, format }) => format !== 'copy' && made.has(sha256)).length)),
+    fromTeam: 0,
+    written: results.flatMap(({ written }) => written),
+    removed: results.flatMap(({ removed }) => removed),
+    errors: [...problems.keys()].sort().map((key) => problems.get(key)!),
+    unchanged: sum(results.map(({ unchanged }) => unchanged)),
+    leftOut: sources.survey.leftOut,
+    warnings: [...warningsOf(sources), ...results.flatMap(({ warnings }) => warnings)],
+  };
+}
+
+/** A manifest describes the outputs and is not one, so it is named only where it alone has changed. */
+export function withoutManifests(report: BuildReport): BuildReport {
+  return { ...report, written: report.written.filter((file) => !file.endsWith(`/${TARGET_MANIFEST}`)) };
+}

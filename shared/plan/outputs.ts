@@ -1,0 +1,63 @@
+import type { Analysis, ImageFacts, Size, VariantTraits } from '../model.ts';
+import type { PictureEntry } from '../project/model.ts';
+import type { Settings } from '../project/schema.ts';
+import { defaultRecipes, type OutputFormat, type Recipes } from '../recipe.ts';
+import type { Role } from '../roles.ts';
+import { canonical, type VariantSpec } from './specs.ts';
+import { planVariants, sizeAtScale, specsOf, thumbnailFor, variantsAt } from './variants.ts';
+
+/** Stands among an asset's targets while a window needs its thumbnail. No real target can have this name. */
+export const WINDOW = '';
+
+/** What one target asks of one image. */
+export interface Demand {
+  target: string;
+  settings: Settings;
+}
+
+/** All that is asked of an image: by a library's recipes, or by a project's targets. */
+export type Demands = { recipes: Recipes } | { targets: Demand[] };
+
+function sizeFor(facts: ImageFacts, role: Role, { scale = 1, maxSize = Infinity }: Settings): Size {
+  const longest = Math.max(facts.width, facts.height / (facts.layers?.count ?? 1));
+  return sizeAtScale(facts, role, Math.min(scale, maxSize / longest));
+}
+
+/** The one build that a target wants. It leaves out what would make no difference, so that more targets share it. */
+export function planOutput({ facts, role }: Analysis, { target, settings }: Demand): VariantSpec {
+  if (target === WINDOW) return thumbnailFor(facts, role, []);
+  const { quality = defaultRecipes[role].quality, effort = 'fast', wrap, alphaCutoff, flipGreen } = settings;
+  const asked = (settings.format ?? 'png') as OutputFormat;
+  const format = asked === 'jpeg' && quality === 'lossless' ? 'png' : asked;
+  const spec = variantsAt(facts, role, sizeFor(facts, role, settings), { format, quality, effort }).at(-1)!;
+  const isShrunk = spec.width !== facts.width || spec.height !== facts.height;
+  return {
+    ...spec,
+    wrap: isShrunk ? wrap : undefined,
+    alphaCutoff: isShrunk && facts.hasAlpha ? alphaCutoff : undefined,
+    flipGreen: (role === 'normal' && flipGreen) || undefined,
+  };
+}
+
+/** Each once. A demand that cannot be met is left for the planner to report. */
+export function specsFor(analysis: Analysis, demands: Demands): VariantSpec[] {
+  if ('recipes' in demands) return specsOf(planVariants(analysis.facts, analysis.role, demands.recipes[analysis.role]));
+  const specs = demands.targets.flatMap((demand) => {
+    try {
+      return planOutput(analysis, demand);
+    } catch {
+      return [];
+    }
+  });
+  return [...new Map(specs.map((spec) => [canonical(spec), spec])).values()];
+}
+
+export function pictureEntryOf({ role }: Analysis, _settings: Settings, traits: VariantTraits): PictureEntry {
+  const { format, width, height } = traits;
+  return { role, format, width, height, levels: 1, gpuBytes: width * height * 4 };
+}
+
+/** The same path with the format's extension, which for a copy is its own. */
+export function outputNameOf(source: string, format: string): string {
+  return format === 'copy' ? source : `${source.replace(/\.[^./]+$/, '')}.${format === 'jpeg' ? 'jpg' : format}`;
+}
