@@ -38,6 +38,11 @@ export const causes = {
     isTransient: false,
   },
   'too-large': { title: 'Too large', advice: 'Split it into tiles, or save a smaller copy.', isTransient: false },
+  'unsuitable-settings': {
+    title: 'Settings do not suit it',
+    advice: 'Choose another codec, or a smaller size.',
+    isTransient: false,
+  },
   'original-damaged': {
     title: 'Stored original is damaged',
     advice: 'Use Verify and repair, or replace the source.',

@@ -1,3 +1,4 @@
+import type { Codec } from './codecs.ts';
 import type { ErrorCode, Failure } from './errors.ts';
 import type { VariantFormat } from './recipe.ts';
 import type { Role } from './roles.ts';
@@ -53,6 +54,13 @@ export interface VariantTraits extends Size {
   toneMapped: boolean;
   /** Where floats were rescaled to fit: the values that 0 and full scale stand for. */
   range?: ValueRange;
+  /** This and the rest are of GPU textures only. */
+  codec?: Codec;
+  levels?: number;
+  /** Faces or slices, where there are several. `height` is that of them all. */
+  layers?: number;
+  /** What one block takes on a GPU, or one texel where there is no compression. */
+  blockBytes?: number;
 }
 
 export interface Variant extends VariantTraits {

@@ -1,8 +1,10 @@
 import * as v from 'valibot';
+import { codecProblem, codecs, gpuFormats } from './codecs.ts';
 import { MAX_SIDE } from './limits.ts';
 import type { Role } from './roles.ts';
 
-export const outputFormats = ['webp', 'png', 'jpeg', 'avif'] as const;
+export const browserFormats = ['webp', 'png', 'jpeg', 'avif'] as const;
+export const outputFormats = [...browserFormats, ...gpuFormats] as const;
 export type OutputFormat = (typeof outputFormats)[number];
 /** A float source gets `exr` variants beside those that its recipe asks for. */
 export type VariantFormat = OutputFormat | 'exr';
@@ -33,10 +35,18 @@ export const recipeSchema = v.pipe(
       'Quality is a number from 1 to 100, or "lossless".',
     ),
     effort: v.picklist(efforts),
+    /** For a GPU format. By default, what suits the role. */
+    codec: v.optional(v.picklist(codecs)),
+    /** For a GPU format. By default on, except for pixel art and lookup tables. */
+    mipmaps: v.optional(v.boolean()),
   }),
   v.check(
     ({ format, quality }) => format !== 'jpeg' || quality !== 'lossless',
     'JPEG cannot be lossless: give it a quality.',
+  ),
+  v.check(
+    ({ format, codec }) => !codecProblem(format, codec),
+    ({ input }) => codecProblem(input.format, input.codec)!,
   ),
 );
 

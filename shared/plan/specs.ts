@@ -1,3 +1,4 @@
+import type { Codec } from '../codecs.ts';
 import type { Size } from '../model.ts';
 import type { Recipe, VariantFormat } from '../recipe.ts';
 import type { Role } from '../roles.ts';
@@ -28,6 +29,9 @@ export interface VariantSpec extends Size, Shrinking {
   quality: Recipe['quality'];
   effort: Recipe['effort'];
   flipGreen?: true;
+  /** Both are set for a GPU format, and for no other. With a depth of 32, `uastc` is its HDR form. */
+  codec?: Codec;
+  mipmaps?: boolean;
 }
 
 /** With its inputs, all that shapes a build's result. */
@@ -36,11 +40,14 @@ export type BuildSpec = AnalysisSpec | VariantSpec;
 /** The exact version in package.json: another may give other bytes. */
 export const SHARP_VERSION = '0.35.6';
 
+/** Of the package that carries Basis Universal, then of our own use of it. It is in the keys of GPU textures only. */
+export const TEXTURE_ENCODER_VERSION = '0.6.0/1';
+
 /** Raise one whenever the same spec and inputs would give a different result. What is stale is then rebuilt. */
 const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 2, variant: 2, thumbnail: 2 };
 
 /** A library that was planned under any other is planned again. */
-export const PLAN_VERSION = [SHARP_VERSION, ...Object.values(encoderVersions)].join('/');
+export const PLAN_VERSION = [SHARP_VERSION, TEXTURE_ENCODER_VERSION, ...Object.values(encoderVersions)].join('/');
 
 export function analysisSpec(name: string, extension: string, role: Role | null): AnalysisSpec {
   return { kind: 'analysis', extension, role, hint: role ? null : (nameHint(name) ?? null) };
@@ -57,10 +64,18 @@ export function canonical(spec: BuildSpec): string {
 
 /** A build's key is the SHA-256 of this. */
 export function keyText(spec: BuildSpec, inputs: string[]): string {
-  return [spec.kind, encoderVersions[spec.kind], SHARP_VERSION, canonical(spec), ...inputs].join('\n');
+  const texture = 'codec' in spec && spec.codec ? [TEXTURE_ENCODER_VERSION] : [];
+  return [spec.kind, encoderVersions[spec.kind], SHARP_VERSION, ...texture, canonical(spec), ...inputs].join('\n');
 }
+
+/** These take no longer than WebP does. */
+const QUICK_CODECS: Codec[] = ['none', 'bc1', 'bc3', 'bc4', 'bc5', 'bc7'];
+const MOST_QUICK_TEXELS = 4096 * 4096;
 
 /** Too slow to start on a guess, or to make a cheaper build wait for. */
 export function isSlow(spec: BuildSpec): boolean {
-  return spec.kind !== 'analysis' && (spec.format === 'avif' || spec.effort === 'thorough');
+  if (spec.kind === 'analysis') return false;
+  const { format, effort, codec, width, height } = spec;
+  if (codec && (!QUICK_CODECS.includes(codec) || width * height > MOST_QUICK_TEXELS)) return true;
+  return format === 'avif' || effort === 'thorough';
 }

@@ -1,8 +1,10 @@
+import { isGpuFormat } from '../codecs.ts';
 import type { ImageFacts, Size } from '../model.ts';
 import type { OutputFormat, Recipe, VariantFormat } from '../recipe.ts';
 import { holdsNumbers, type Role } from '../roles.ts';
 import { dividedBy, fittedWithin, scaledToWidth } from './sizes.ts';
 import type { VariantSpec } from './specs.ts';
+import { textureAt } from './textures.ts';
 
 export interface Plan {
   /** Widest first. */
@@ -11,7 +13,14 @@ export interface Plan {
 }
 
 const LADDER = Array.from({ length: 11 }, (_, step) => 32 << step);
-export const LONGEST_SIDE: Record<OutputFormat, number> = { webp: 16383, avif: 16384, jpeg: 65500, png: Infinity };
+export const LONGEST_SIDE: Record<OutputFormat, number> = {
+  webp: 16383,
+  avif: 16384,
+  jpeg: 65500,
+  png: Infinity,
+  dds: Infinity,
+  ktx2: Infinity,
+};
 const THUMBNAIL_SIDE = 384;
 const THUMBNAIL_QUALITY = 78;
 
@@ -40,8 +49,10 @@ function formatFor(facts: ImageFacts, size: Size, asked: OutputFormat): OutputFo
   return Math.max(size.width, size.height) > LONGEST_SIDE[format] ? 'png' : format;
 }
 
-/** One variant in the format asked for, then those that hold what it cannot: 16 bits, and floats. */
+/** One variant in the format asked for, then those that hold what it cannot: 16 bits, and floats. A GPU format holds both. */
 export function variantsAt(facts: ImageFacts, role: Role, size: Size, asked: Omit<Recipe, 'widths'>): VariantSpec[] {
+  if (isGpuFormat(asked.format) && facts.frames === 1)
+    return [textureAt(facts, role, size, { ...asked, format: asked.format })];
   const keeps16Bits = facts.depth === 16 && holdsNumbers(role) && facts.frames === 1;
   const formats = new Set<VariantFormat>([formatFor(facts, size, asked.format)]);
   if (keeps16Bits) formats.add('png');
@@ -60,15 +71,18 @@ export function variantsAt(facts: ImageFacts, role: Role, size: Size, asked: Omi
 
 export function planVariants(facts: ImageFacts, role: Role, recipe: Recipe): Plan {
   const sizes = widthsFor(facts.width, recipe).map((width) => sizeAtWidth(facts, role, width));
-  const distinct = sizes.filter(({ width }, index) => width !== sizes[index - 1]?.width);
-  const variants = distinct.flatMap((size) => variantsAt(facts, role, size, recipe));
+  const variants = sizes
+    .map((size) => variantsAt(facts, role, size, recipe))
+    .filter(([first], index, all) => all.findIndex(([other]) => other!.width === first!.width) === index)
+    .flat();
   return { variants, thumbnail: thumbnailFor(facts, role, variants) };
 }
 
 function thumbnailFor(facts: ImageFacts, role: Role, variants: VariantSpec[]): VariantSpec {
   const size = fittedWithin(facts, THUMBNAIL_SIDE);
   const smallVariant =
-    facts.frames === 1 && variants.find(({ width, height }) => width === size.width && height === size.height);
+    facts.frames === 1 &&
+    variants.find(({ width, height, codec }) => !codec && width === size.width && height === size.height);
   const quality = role === 'pixel' && size.width === facts.width ? 'lossless' : THUMBNAIL_QUALITY;
   return smallVariant || { ...size, role, kind: 'thumbnail', format: 'webp', depth: 8, quality, effort: 'fast' };
 }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planVariants, specsOf } from '../../shared/plan/variants.ts';
-import { defaultRecipes, outputFormats } from '../../shared/recipe.ts';
+import { browserFormats, defaultRecipes } from '../../shared/recipe.ts';
 import { roles } from '../../shared/roles.ts';
 
 const side = fc.oneof(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 1, max: 20_000 }));
@@ -16,7 +16,7 @@ const facts = fc.record({
 });
 const recipe = fc.record({
   widths: fc.array(fc.oneof(fc.constantFrom('original', 'ladder'), side), { minLength: 1, maxLength: 6 }),
-  format: fc.constantFrom(...outputFormats),
+  format: fc.constantFrom(...browserFormats),
   quality: fc.integer({ min: 1, max: 100 }),
   effort: fc.constant('fast'),
 });

@@ -4,7 +4,7 @@ import { LONGEST_PREVIEW_SIDE } from '../../../shared/limits.ts';
 import type { Comparison, PictureRequest } from '../../../shared/media.ts';
 import type { Fidelity } from '../../../shared/model.ts';
 import { MiB } from '../../../shared/numbers.ts';
-import { outputFormats } from '../../../shared/recipe.ts';
+import { browserFormats } from '../../../shared/recipe.ts';
 import type { Inspection, Picture, Source, TaskInput, TaskOutput } from '../../../shared/tasks.ts';
 import { DamagedBlob } from '../blobs/blob-store.ts';
 import type { Vault } from '../blobs/vault.ts';
@@ -93,7 +93,7 @@ export class Pictures {
     const variant = this.#parts.store.builds.artifactWithHash(sha256);
     if (!variant) throw new LibraryError('That variant no longer exists.');
     const bytes = await this.#readVariant(sha256);
-    const isForBrowsers = (outputFormats as readonly string[]).includes(variant.format);
+    const isForBrowsers = (browserFormats as readonly string[]).includes(variant.format);
     if (isForBrowsers && !channel && Math.max(variant.width, variant.height) <= LONGEST_PREVIEW_SIDE)
       return { bytes, format: variant.format };
     return this.#renders.run(() => this.#preview({ source: variantSource(sha256, bytes), role, channel }));
