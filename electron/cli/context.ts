@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { StorageMode } from '../../shared/model.ts';
+import { OWN_LIBRARY } from '../../shared/project/model.ts';
 import { Library, locateLibrary } from '../library/library.ts';
 import { EXIT, print, say, type Result } from './output.ts';
 
 export interface GlobalOptions {
   library?: string;
+  project?: string;
   workers?: number;
   json?: boolean;
   storage?: StorageMode;
@@ -28,13 +31,18 @@ export function conclude(command: Command, result: Result): void {
 export async function inLibrary(
   command: Command,
   body: (library: Library) => Promise<Result> | Result,
-  { mustExist = false, onlyToRead = false } = {},
+  {
+    mustExist = false,
+    onlyToRead = false,
+    folder,
+  }: { mustExist?: boolean; onlyToRead?: boolean; folder?: string } = {},
 ): Promise<void> {
-  const { library: option, workers, storage } = command.optsWithGlobals<GlobalOptions>();
-  const location = locateLibrary(option);
+  const { library: option, project, workers, storage } = command.optsWithGlobals<GlobalOptions>();
+  const ofProject = project && !option && !folder ? join(project, OWN_LIBRARY) : undefined;
+  const location = locateLibrary(folder ?? option ?? ofProject);
   const library = await Library.open({
     folder: location.folder,
-    mustExist: mustExist || location.mustExist,
+    mustExist: mustExist || location.mustExist || !!ofProject,
     workers,
     storage,
     onlyToRead,
@@ -48,7 +56,7 @@ export async function inLibrary(
     waitingFor = library.waitingFor;
   });
   try {
-    if (library.isNew) say(`Created a library at ${library.folder}.`);
+    if (library.isNew && !folder) say(`Created a library at ${library.folder}.`);
     else if (storage && storage !== library.storageMode)
       say(`--storage applies to a new library only. This one stays "${library.storageMode}".`);
     conclude(command, await body(library));

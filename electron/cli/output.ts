@@ -21,5 +21,6 @@ export function sayProblems(problems: PathProblem[]): void {
 }
 
 export function print({ json, lines }: Result, asJson: boolean): void {
+  if (asJson && json === undefined) return;
   process.stdout.write(asJson ? `${JSON.stringify(json)}\n` : lines.map((line) => `${asText(line)}\n`).join(''));
 }

@@ -5,6 +5,7 @@ import { driveProblemOf, explainStorageFault } from '../library/library.ts';
 import { UsageError, wholeNumber } from './context.ts';
 import { addExportCommands } from './export-commands.ts';
 import { EXIT, say } from './output.ts';
+import { addProjectCommands } from './project-commands.ts';
 import { addQueryCommands } from './query-commands.ts';
 import { addRecipeCommand } from './recipe-command.ts';
 import { addUpkeepCommands } from './upkeep-commands.ts';
@@ -12,7 +13,7 @@ import { addWorkCommands } from './work-commands.ts';
 
 export async function runProgram(): Promise<void> {
   const program = new Command('artkiln')
-    .description("Turns a game team's source art into sized variants and launcher covers.")
+    .description("Turns a game team's source art into what the game loads, and into launcher covers.")
     .version(version)
     .option(
       '--library <folder>',
@@ -21,10 +22,18 @@ export async function runProgram(): Promise<void> {
     .option('--workers <n>', 'worker processes (default: one a core, at least two)', (text) =>
       wholeNumber(text, MAX_WORKERS),
     )
+    .option('--project <folder>', 'the project (default: the nearest artkiln.json); other commands use its library')
     .option('--json', 'print the result as JSON')
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
-  for (const add of [addWorkCommands, addQueryCommands, addExportCommands, addRecipeCommand, addUpkeepCommands])
+  for (const add of [
+    addWorkCommands,
+    addProjectCommands,
+    addQueryCommands,
+    addExportCommands,
+    addRecipeCommand,
+    addUpkeepCommands,
+  ])
     add(program);
 
   // A reader that has gone, as in "artkiln list | head", changes neither the work nor its exit status.

@@ -148,7 +148,11 @@ export class Library extends EventEmitter<LibraryEvents> {
       onDriveFault: (error) => driveProblemOf(error) && supervisor.stallOn(error),
     });
     const databaseFiles = ['', '-wal', '-shm'].map((suffix) => store.db.path + suffix);
-    const ownPaths = [...databaseFiles, session.folder, ...(store.mode === 'fs' ? [join(store.folder, BLOBS_FOLDER)] : [])];
+    const ownPaths = [
+      ...databaseFiles,
+      session.folder,
+      ...(store.mode === 'fs' ? [join(store.folder, BLOBS_FOLDER)] : []),
+    ];
     this.#projectParts = { store, session, vault, ledger, pool, ownPaths, importer: this.#importer, library: this };
     this.watching = this.#watching = new Watching({
       store,
@@ -271,7 +275,12 @@ export class Library extends EventEmitter<LibraryEvents> {
   async #shutDown(): Promise<void> {
     const { db } = this.#store;
     this.#supervisor.stop();
-    const stopped = Promise.all([this.#pool.close(), this.#watching.close(), this.#importer.close(), this.#project?.close()]);
+    const stopped = Promise.all([
+      this.#pool.close(),
+      this.#watching.close(),
+      this.#importer.close(),
+      this.#project?.close(),
+    ]);
     // An import that waits for another program's lock would hold up the end.
     while (
       (await Promise.race([stopped, setTimeout(100, 'waiting', { ref: false })])) === 'waiting' &&

@@ -3,6 +3,7 @@ import type { Role } from '../roles.ts';
 import type { Origin } from './rules.ts';
 import type { ProjectConfig, SettingName, Settings } from './schema.ts';
 
+export const OWN_LIBRARY = '.artkiln';
 export const TARGET_MANIFEST = 'artkiln-manifest.json';
 
 /** What a manifest says of a picture. */

@@ -1,6 +1,14 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { findNodeAtLocation, parseTree, printParseErrorCode, type JSONPath, type Node, type ParseError } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  parseTree,
+  printParseErrorCode,
+  type JSONPath,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 import * as v from 'valibot';
+import { codecProblem } from '../codecs.ts';
 import { keysOf, listOf, PROJECT_FILE, projectSchema, type ProjectConfig } from './schema.ts';
 import { meaningOf, textOfLiteral } from './spellings.ts';
 
@@ -55,7 +63,8 @@ function explainKey(path: JSONPath, isMissing: boolean): string {
 }
 
 function explain(issue: v.BaseIssue<unknown>, path: JSONPath): string {
-  if (issue.type === 'strict_object' && issue.path?.at(-1)?.origin === 'key') return explainKey(path, issue.expected !== 'never');
+  if (issue.type === 'strict_object' && issue.path?.at(-1)?.origin === 'key')
+    return explainKey(path, issue.expected !== 'never');
   const subject = path.findLast((step) => typeof step === 'string');
   const words = [...issue.message.matchAll(/"([a-z0-9]+)"/g)].map(([, word]) => word!);
   const hint = typeof issue.input === 'string' ? suggestion(issue.input, words) : '';
@@ -97,7 +106,9 @@ class Reader {
 
   lineOf(path: JSONPath): number {
     const node = findNodeAtLocation(this.#tree, path);
-    return node ? this.#lineAt((node.parent?.type === 'property' ? node.parent : node).offset) : this.lineOf(path.slice(0, -1));
+    return node
+      ? this.#lineAt((node.parent?.type === 'property' ? node.parent : node).offset)
+      : this.lineOf(path.slice(0, -1));
   }
 
   value(node = this.#tree, key = '', depth = 0): unknown {
@@ -146,6 +157,14 @@ export function readConfig(text: string): ReadConfig {
   for (const [index, rule] of config.rules?.entries() ?? []) {
     const unknown = listOf(rule.target).find((name) => !names.includes(name));
     if (unknown) fail(['rules', index, 'target'], noSuchTarget(unknown, names));
+  }
+  const layers = [
+    ...names.map((name) => [['targets', name], config.targets[name]!] as const),
+    ...(config.rules ?? []).map((rule, index) => [['rules', index], rule] as const),
+  ];
+  for (const [path, { format = '', codec }] of layers) {
+    const problem = codecProblem(format, codec);
+    if (problem) fail([...path, 'codec'], problem);
   }
   return { text, config, lineOf };
 }

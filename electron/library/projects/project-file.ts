@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { MiB } from '../../../shared/numbers.ts';
 import { editConfig, type ConfigEdit } from '../../../shared/project/edit-config.ts';
@@ -12,11 +12,11 @@ const LARGEST_FILE = 4 * MiB;
 
 export const projectFileIn = (folder: string): string => join(folder, PROJECT_FILE);
 
-/** The real path of the nearest folder, from this one up, that is a project. */
-export function findProject(start: string): string | null {
-  for (let folder = resolve(start); ; folder = dirname(folder)) {
+/** The real path of a project that is named by its folder or its file. With `climbs`, of the nearest from there up. */
+export function findProject(start: string, { climbs = false } = {}): string | null {
+  for (let folder = resolve(start, basename(start) === PROJECT_FILE ? '..' : ''); ; folder = dirname(folder)) {
     if (existsSync(projectFileIn(folder))) return realPath(folder);
-    if (dirname(folder) === folder) return null;
+    if (!climbs || dirname(folder) === folder) return null;
   }
 }
 
@@ -34,13 +34,19 @@ export function readProjectText(folder: string): string {
 export async function replaceProjectText(folder: string, before: string, after: string): Promise<void> {
   const hasMark = readFileSync(projectFileIn(folder))[0]! >= 0xef;
   await replaceFile(projectFileIn(folder), (hasMark ? '\uFEFF' : '') + after, () => {
-    if (readProjectText(folder) !== before) throw new ConfigError(`${PROJECT_FILE} has been changed since, so it is left as it is.`);
+    if (readProjectText(folder) !== before)
+      throw new ConfigError(`${PROJECT_FILE} has been changed since, so it is left as it is.`);
   });
 }
 
-export async function editProjectFile(folder: string, edits: ConfigEdit[]): Promise<{ before: string; after: string }> {
+export async function editProjectFile(
+  folder: string,
+  edits: ConfigEdit[],
+  check: (text: string) => void,
+): Promise<{ before: string; after: string }> {
   const before = readProjectText(folder);
   const after = edits.reduce(editConfig, before);
+  check(after);
   if (after !== before) await replaceProjectText(folder, before, after);
   return { before, after };
 }

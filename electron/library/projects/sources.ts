@@ -44,10 +44,16 @@ export class ProjectSources {
     const isWhole = !paths || !this.root;
     const root = (this.root = await this.#findRoot());
     if (!root) return null;
+    this.#parts.library.start();
     const links = await this.listing.scan(isWhole ? undefined : paths);
     if (isWhole) this.links = links;
     this.survey.sort(this.listing);
-    this.others = await readOtherFiles(this.#parts.store.knownFiles, `sources ${root.project}`, this.layout, this.survey.others);
+    this.others = await readOtherFiles(
+      this.#parts.store.knownFiles,
+      `sources ${root.project}`,
+      this.layout,
+      this.survey.others,
+    );
     const areUsesNew = this.survey.learnFrom(this.others);
     const summary = await this.#enrolment.update(root, this.listing, isWhole || areUsesNew);
     this.unstored.clear();

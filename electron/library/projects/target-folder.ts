@@ -15,6 +15,7 @@ import { recordInLibrary } from './target-record.ts';
 /** How one pass over a target's folder went. Paths are from the project's folder. */
 export interface TargetResult {
   written: string[];
+  rewrittenManifest: string | null;
   removed: string[];
   unchanged: number;
   problems: BuildProblem[];
@@ -28,7 +29,17 @@ export interface TargetResult {
 }
 
 export function failedResult(problem: BuildProblem): TargetResult {
-  return { written: [], removed: [], unchanged: 0, problems: [problem], warnings: [], pending: 0, entries: [], signatures: new Map() };
+  return {
+    written: [],
+    rewrittenManifest: null,
+    removed: [],
+    unchanged: 0,
+    problems: [problem],
+    warnings: [],
+    pending: 0,
+    entries: [],
+    signatures: new Map(),
+  };
 }
 
 export const totalsOf = (entries: ManifestEntry[]): { files: number; bytes: number; gpuBytes: number } => ({
@@ -58,10 +69,17 @@ export class TargetFolder {
   /** With `isDry`, it only says what it would do. */
   async sync({ isDry = false, onWait }: { isDry?: boolean; onWait?(): void } = {}): Promise<TargetResult> {
     const { layout, absence } = this.#sources;
-    if (absence) return failedResult({ source: inProject(layout, layout.config.source), code: 'source-missing', message: absence });
+    if (absence)
+      return failedResult({
+        source: inProject(layout, layout.config.source),
+        code: 'source-missing',
+        message: absence,
+      });
     const keeperFor = (out: string): ReturnType<typeof recordInLibrary> => recordInLibrary(this.#parts.store, out);
     try {
-      return await Mirror.hold(layout.outs.get(this.name)!, { isDry, onWait, keeperFor }, (mirror) => this.#syncIn(mirror));
+      return await Mirror.hold(layout.outs.get(this.name)!, { isDry, onWait, keeperFor }, (mirror) =>
+        this.#syncIn(mirror),
+      );
     } catch (error) {
       if (!(error instanceof LibraryError) || driveProblemOf(error)) throw error;
       return failedResult({ source: this.#inProject(), code: 'write-failed', message: error.message });
@@ -72,7 +90,8 @@ export class TargetFolder {
     const held = earlier.filter(({ sources }) => sources.some((source) => contents.isHeld(source)));
     const taken = new Set(held.length > 0 ? contents.planned.map(({ file }) => fold(file)) : []);
     const kept: ManifestEntry[] = [];
-    for (const entry of held) if (!taken.has(fold(entry.file)) && (await mirror.holds(entry.file, entry.sha256))) kept.push(entry);
+    for (const entry of held)
+      if (!taken.has(fold(entry.file)) && (await mirror.holds(entry.file, entry.sha256))) kept.push(entry);
     return kept;
   }
 
@@ -86,7 +105,8 @@ export class TargetFolder {
     await this.#linker.link(contents, await this.#keptFrom(earlier, contents, mirror), this.#sources);
     const kept = await this.#keptFrom(earlier, contents, mirror);
     for (const [name, { reason, isFailure }] of this.#sources.listing.unread)
-      if (!isFailure && kept.some(({ sources }) => `${sources[0]}/`.startsWith(`${name}/`))) contents.report(name, 'unreadable', reason);
+      if (!isFailure && kept.some(({ sources }) => `${sources[0]}/`.startsWith(`${name}/`)))
+        contents.report(name, 'unreadable', reason);
     const keptFiles = new Set([TARGET_MANIFEST, ...kept.map(({ file }) => file)]);
     let entries: ManifestEntry[] = [];
     const { written, removed, unchanged, released, failed } = await mirror.sync({
@@ -101,9 +121,10 @@ export class TargetFolder {
     const rebuilding = await this.#explain(failed, contents);
     const named = (files: string[]): string[] => files.map((file) => this.#inProject(file)).sort();
     return {
-      written: named(written),
+      written: named(written.filter((file) => file !== TARGET_MANIFEST)),
+      rewrittenManifest: written.includes(TARGET_MANIFEST) ? this.#inProject(TARGET_MANIFEST) : null,
       removed: named(removed),
-      unchanged: unchanged.length,
+      unchanged: unchanged.filter((file) => file !== TARGET_MANIFEST).length,
       problems: contents.problems,
       warnings: named(released).map((file) => `${file} is no longer built, but was edited, so it is left as it is.`),
       pending: contents.pending.size + rebuilding,

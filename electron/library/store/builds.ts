@@ -104,7 +104,9 @@ export class Builds extends Table {
   }
 
   traitsOf(build: number): VariantTraits {
-    return JSON.parse(this.db.value<string>('SELECT description FROM artifacts WHERE build = ?', build)!) as VariantTraits;
+    return JSON.parse(
+      this.db.value<string>('SELECT description FROM artifacts WHERE build = ?', build)!,
+    ) as VariantTraits;
   }
 
   artifactWithHash(sha256: string): VariantTraits | undefined {

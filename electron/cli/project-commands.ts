@@ -1,0 +1,28 @@
+import { Option, type Command } from 'commander';
+import { engineIds } from '../../shared/project/engines.ts';
+
+const load = (): Promise<typeof import('./project-actions.ts')> => import('./project-actions.ts');
+
+export const targetOption = (): Option =>
+  new Option('--target <name>', 'only this target (may be repeated)').argParser((name, names: string[] = []) => [
+    ...names,
+    name,
+  ]);
+
+export function addProjectCommands(program: Command): void {
+  program
+    .command('init')
+    .description('start a project: write artkiln.json in this folder')
+    .argument('[source]', 'the folder of source art', 'art')
+    .addOption(new Option('--engine <engine>', 'start from targets that it loads').choices(engineIds))
+    .action(async (source: string, _options, command: Command) => (await load()).init(source, command));
+
+  program
+    .command('build')
+    .description("make every target's folder match the project's sources and settings")
+    .addOption(targetOption())
+    .option('--watch', 'and keep it so until interrupted')
+    .addOption(new Option('--check', 'write nothing; fail if a target is out of date').conflicts('watch'))
+    .option('--allow-outside', 'let this project write to the folders outside it that it now names, from now on')
+    .action(async (_options, command: Command) => (await load()).build(command));
+}
