@@ -1,4 +1,6 @@
-export const MAX_FILE_BYTES = 2 ** 31;
+/** Electron cannot allocate the last few MiB below 2 GiB. A file is held in one array, and so are its decoded pixels. */
+export const MAX_ARRAY_BYTES = 2040 * 2 ** 20;
+export const MAX_FILE_BYTES = MAX_ARRAY_BYTES;
 /** Counted over all frames of an animation. */
 export const MAX_PIXELS = 16384 * 16384;
 export const MAX_SIDE = 65535;

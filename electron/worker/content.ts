@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { AssetError, messageOf } from '../../shared/errors.ts';
 import { MiB } from '../../shared/numbers.ts';
 import type { Content } from '../../shared/tasks.ts';
+import { requireFileWithinLimit } from './decode/faults.ts';
 
 const LARGEST_IN_A_MESSAGE = 8 * MiB;
 /** One read, write or hash call takes less than 2 GiB. */
@@ -25,12 +26,15 @@ export function readContent(content: Content): Buffer {
   let file: number | undefined;
   try {
     file = openSync(content.path, 'r');
-    const bytes = Buffer.allocUnsafeSlow(fstatSync(file).size);
+    const { size } = fstatSync(file);
+    requireFileWithinLimit(size);
+    const bytes = Buffer.allocUnsafeSlow(size);
     for (let at = 0, read = 1; at < bytes.length && read > 0; at += read) {
       read = readSync(file, bytes, at, Math.min(SLICE, bytes.length - at), at);
     }
     return bytes;
   } catch (error) {
+    if (error instanceof AssetError) throw error;
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') {
       throw new AssetError('original-damaged', 'The stored original is missing from the library.');
     }

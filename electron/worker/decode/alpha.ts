@@ -1,4 +1,5 @@
-import type { Raster, Samples } from '../raster.ts';
+import { channelsOf, hasAlphaChannel } from '../pixels.ts';
+import type { OpenedImage, Raster, Samples } from '../raster.ts';
 
 export function fullScale(data: Samples): number {
   return data.BYTES_PER_ELEMENT === 2 ? 65535 : 255;
@@ -31,4 +32,13 @@ export function removeMatte(data: Samples, matte: number[]): void {
 export function unpremultiplied(raster: Raster): Raster {
   if (raster.channels === 4) removeMatte(raster.data, [0, 0, 0]);
   return raster;
+}
+
+/** For a last channel that a map may use, but that does not make a picture see-through. */
+export function withSpareAlpha(image: OpenedImage): OpenedImage {
+  const readSrgb = async (): Promise<Raster> => {
+    const raster = await (image.readSrgb ?? image.read)();
+    return hasAlphaChannel(raster) ? channelsOf(raster, 0, raster.channels === 4 ? 3 : 1, raster.data) : raster;
+  };
+  return { ...image, readSrgb };
 }

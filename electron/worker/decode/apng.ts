@@ -1,12 +1,10 @@
-import apngModule, { type Frame } from 'apng-js';
 import type { OpenedImage, Raster, Samples } from '../raster.ts';
+import { apngFrames, type Frame } from './apng-frames.ts';
 import { corrupt, requireWithinLimits } from './faults.ts';
-import { ownBuffer } from './own-buffer.ts';
+import type { PngChunk } from './png-chunks.ts';
 import { differsFromSrgb } from './profile.ts';
 import { load, pixelsOf } from './sharp-pixels.ts';
 
-// Node and the bundler disagree on the default export of this CommonJS package.
-const parseApng = (apngModule as { default?: typeof apngModule }).default ?? apngModule;
 const [CLEAR_AFTER, RESTORE_AFTER] = [1, 2];
 const BLEND_OVER = 1;
 
@@ -29,48 +27,54 @@ function rowsUnder(frame: Frame, canvas: Uint8Array, width: number): Uint8Array[
   });
 }
 
-/** apng-js splits the file into one PNG a frame, sharp decodes each, and they are laid over one another here. */
-async function compose(bytes: Buffer, frameCount: number, ignoreIcc: boolean): Promise<Raster> {
-  const animation = parseApng(ownBuffer(bytes));
-  if (animation instanceof Error) throw animation;
-  const { width, height, frames, numPlays } = animation;
-  if (frames.length !== frameCount) throw corrupt(`it has ${frames.length} frames instead of ${frameCount}`);
+/** sharp decodes each frame, and they are laid over one another here. */
+async function compose(frames: Frame[], width: number, height: number, ignoreIcc: boolean): Promise<Raster> {
   const backdrop = new Uint8Array(width * height * 4);
-  const data = new Uint8Array(backdrop.length * frameCount);
+  const data = new Uint8Array(backdrop.length * frames.length);
   for (const [nth, frame] of frames.entries()) {
-    if (frame.left + frame.width > width || frame.top + frame.height > height) throw corrupt('a frame lies outside it');
-    const png = Buffer.from(await frame.imageData!.arrayBuffer());
-    const patch = await pixelsOf(load(png, { ignoreIcc, autoOrient: false, failOn: 'error' }).ensureAlpha(), 'srgb');
+    const patch = await pixelsOf(
+      load(frame.toPng(), { ignoreIcc, autoOrient: false, failOn: 'error' }).ensureAlpha(),
+      'srgb',
+    );
     const shown = data.subarray(nth * backdrop.length, (nth + 1) * backdrop.length);
     shown.set(backdrop);
     for (const [y, onto] of rowsUnder(frame, shown, width).entries()) {
       const row = patch.data.subarray(y * onto.length, (y + 1) * onto.length);
-      if (frame.blendOp === BLEND_OVER) blendOver(row, onto);
+      if (frame.blend === BLEND_OVER) blendOver(row, onto);
       else onto.set(row);
     }
-    if (frame.disposeOp !== RESTORE_AFTER) backdrop.set(shown);
-    if (frame.disposeOp === CLEAR_AFTER) for (const row of rowsUnder(frame, backdrop, width)) row.fill(0);
+    if (frame.dispose !== RESTORE_AFTER) backdrop.set(shown);
+    if (frame.dispose === CLEAR_AFTER) for (const row of rowsUnder(frame, backdrop, width)) row.fill(0);
   }
-  return {
-    data,
-    width,
-    height,
-    channels: 4,
-    animation: { delays: frames.map(({ delay }) => Math.round(delay)), loop: numPlays },
-  };
+  return { data, width, height, channels: 4 };
 }
 
-export async function openApng(bytes: Buffer, frames: number, profile: Uint8Array | undefined): Promise<OpenedImage> {
+export async function openApng(
+  bytes: Buffer,
+  chunks: PngChunk[],
+  control: PngChunk,
+  profile: Uint8Array | undefined,
+): Promise<OpenedImage> {
   const [width, height] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
-  requireWithinLimits(width, height, frames);
+  const [count, loop] = [bytes.readUInt32BE(control.start), bytes.readUInt32BE(control.start + 4)];
+  requireWithinLimits(width, height, count);
+  const frames = apngFrames(bytes, chunks);
+  if (frames.length !== count) throw corrupt(`it has ${frames.length} frames instead of ${count}`);
+  if (frames.some((frame) => frame.left + frame.width > width || frame.top + frame.height > height)) {
+    throw corrupt('a frame lies outside it');
+  }
+  const reading = (ignoreIcc: boolean) => async (): Promise<Raster> => ({
+    ...(await compose(frames, width, height, ignoreIcc)),
+    animation: { delays: frames.map(({ delay }) => delay), loop },
+  });
   return {
     format: 'png',
     width,
     height,
-    frames,
+    frames: count,
     bytesPerPixel: 4,
     hdr: false,
-    read: () => compose(bytes, frames, true),
-    ...((await differsFromSrgb(profile)) && { readSrgb: (): Promise<Raster> => compose(bytes, frames, false) }),
+    read: reading(true),
+    ...((await differsFromSrgb(profile)) && { readSrgb: reading(false) }),
   };
 }

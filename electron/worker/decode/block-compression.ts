@@ -4,6 +4,7 @@ import type { Raster } from '../raster.ts';
 export interface BlockCodec {
   blockBytes: number;
   channels: Raster['channels'];
+  lacksBlue?: boolean;
   decode(bytes: Buffer, at: number, pixels: Uint8Array): void;
 }
 
@@ -89,8 +90,8 @@ export function bc5(signed: boolean): BlockCodec {
   return {
     blockBytes: 16,
     channels: 3,
+    lacksBlue: true,
     decode(bytes, at, pixels) {
-      pixels.fill(signed ? 128 : 0);
       decodeRamp(bytes, at, pixels, 0, signed);
       decodeRamp(bytes, at + 8, pixels, 1, signed);
     },

@@ -1,6 +1,6 @@
 import type { OpenedImage } from '../raster.ts';
 import { opaqueIfAlphaUnused } from './alpha.ts';
-import { corrupt, requireLength, requireWithinLimits, unsupported } from './faults.ts';
+import { corrupt, requireDataFor, requireLength, requireOneArray, requireWithinLimits, unsupported } from './faults.ts';
 import {
   BGR555_MASKS,
   BGR_MASKS,
@@ -109,7 +109,9 @@ export function openBmp(bytes: Buffer): Promise<OpenedImage> {
   const unpacker = unpackerOf(bytes, header);
   const packed = compression === RLE8 || compression === RLE4;
   const stride = packed ? width : Math.ceil((width * bits) / 32) * 4;
-  if (!packed) requireLength(bytes, start + stride * (height - 1) + (width * bits) / 8);
+  requireOneArray(width, height, unpackedPixelBytes(unpacker));
+  if (packed) requireDataFor(bytes.subarray(start), width * height);
+  else requireLength(bytes, start + stride * (height - 1) + (width * bits) / 8);
 
   const image = still(
     { format: 'bmp', width, height, bytesPerPixel: unpackedPixelBytes(unpacker) + (packed ? 1 : 0) },

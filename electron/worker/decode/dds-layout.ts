@@ -12,19 +12,22 @@ import {
 export type Encoding =
   | { kind: 'blocks'; codec: BlockCodec }
   | { kind: 'bc7' }
-  | { kind: 'packed'; pixelBytes: number; unpacker: RowUnpacker }
+  | { kind: 'packed'; pixelBytes: number; unpacker: RowUnpacker; lacksBlue?: boolean }
   | { kind: 'float'; sampleBytes: 2 | 4; samples: number };
 
 export interface DdsLayout {
   encoding: Encoding;
   /** Of the largest level of the first face or slice. */
   start: number;
-  premultiplied: boolean;
+  /** A spare fourth channel is not transparency. */
+  alpha: 'straight' | 'premultiplied' | 'spare';
 }
 
 export const DDS_HEADER_BYTES = 128;
 const [HAS_ALPHA, ALPHA_ONLY, HAS_CODE, HAS_PALETTE, LUMINANCE, SIGNED] = [1, 2, 4, 0x20, 0x20000, 0xc0000];
 const RGBA_MASKS = [0xff, 0xff00, 0xff0000, 0xff000000];
+/** Unknown, straight, premultiplied, opaque and custom. */
+const ALPHA_MODES = ['straight', 'straight', 'premultiplied', 'spare', 'spare'] as const;
 const EXPORT_AS = 'PNG, TGA, EXR, or a DDS that is uncompressed, BC1–BC5 or BC7';
 
 const blocks = (codec: BlockCodec): Encoding => ({ kind: 'blocks', codec });
@@ -33,6 +36,7 @@ const masked = (pixelBytes: number, masks: number[]): Encoding => ({
   kind: 'packed',
   pixelBytes,
   unpacker: maskUnpacker(pixelBytes, masks),
+  lacksBlue: masks[2] === 0,
 });
 const rgba16: Encoding = {
   kind: 'packed',
@@ -78,7 +82,7 @@ function dx10Layout(bytes: Buffer): DdsLayout {
   if (format >= 94 && format <= 96) throw unsupported('a DDS compressed as BC6H', 'EXR or Radiance HDR');
   const known = encodings.find(({ dxgi }) => dxgi.includes(format));
   if (!known) throw unsupported(`a DDS in DXGI format ${format}`, EXPORT_AS);
-  return { encoding: known.encoding, start, premultiplied: (bytes[144]! & 7) === 2 };
+  return { encoding: known.encoding, start, alpha: ALPHA_MODES[bytes[144]! & 7] ?? 'straight' };
 }
 
 function codedLayout(bytes: Buffer): DdsLayout {
@@ -87,7 +91,11 @@ function codedLayout(bytes: Buffer): DdsLayout {
   if (code === 'DX10') return dx10Layout(bytes);
   const known = encodings.find(({ codes }) => codes?.includes(code));
   if (!known) throw unsupported(`a DDS in format ${JSON.stringify(code)}`, EXPORT_AS);
-  return { encoding: known.encoding, start: DDS_HEADER_BYTES, premultiplied: code === 'DXT2' || code === 'DXT4' };
+  return {
+    encoding: known.encoding,
+    start: DDS_HEADER_BYTES,
+    alpha: code === 'DXT2' || code === 'DXT4' ? 'premultiplied' : 'straight',
+  };
 }
 
 function masksOf(bytes: Buffer, flags: number, bits: number): number[] {
@@ -111,10 +119,10 @@ export function ddsLayout(bytes: Buffer): DdsLayout {
     return {
       encoding: { kind: 'packed', pixelBytes: 1, unpacker },
       start: DDS_HEADER_BYTES + 1024,
-      premultiplied: false,
+      alpha: 'straight',
     };
   }
   const bits = bytes.readUInt32LE(88);
   if (flags & SIGNED || ![8, 16, 24, 32].includes(bits)) throw unsupported('a rare kind of DDS', EXPORT_AS);
-  return { encoding: masked(bits / 8, masksOf(bytes, flags, bits)), start: DDS_HEADER_BYTES, premultiplied: false };
+  return { encoding: masked(bits / 8, masksOf(bytes, flags, bits)), start: DDS_HEADER_BYTES, alpha: 'straight' };
 }

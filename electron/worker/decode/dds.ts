@@ -1,13 +1,16 @@
+import { allocateLike } from '../pixels.ts';
 import type { OpenedImage, Raster } from '../raster.ts';
-import { unpremultiplied } from './alpha.ts';
+import { unpremultiplied, withSpareAlpha } from './alpha.ts';
 import { decodeBlocks } from './block-compression.ts';
 import { DDS_HEADER_BYTES, ddsLayout, type DdsLayout, type Encoding } from './dds-layout.ts';
-import { requireLength, requireWithinLimits } from './faults.ts';
-import { floatImage } from './floats.ts';
+import { ddsSlices } from './dds-slices.ts';
+import { requireLength, requireOneArray, requireWithinLimits } from './faults.ts';
+import { allocatePlanes, floatImage } from './floats.ts';
+import { floatOfHalf } from './half.ts';
 import { unpackedPixelBytes, unpackRows } from './packed-pixels.ts';
 import { still } from './still.ts';
 
-const WHOLE_CUBE = 0xfe;
+type SliceDecoder = (slice: Buffer) => Raster | Promise<Raster>;
 
 /** The library is exact for BC7, but is not for BC1 to BC5. */
 async function decodeBc7(blocks: Buffer, width: number, height: number): Promise<Raster> {
@@ -17,69 +20,75 @@ async function decodeBc7(blocks: Buffer, width: number, height: number): Promise
   return { data, width, height, channels: 4 };
 }
 
-function floatOfHalf(bits: number): number {
-  const exponent = (bits >> 10) & 31;
-  const fraction = (bits & 1023) / 1024;
-  const size =
-    exponent === 31 ? Infinity : exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
-  return bits & 0x8000 ? -size : size;
+async function stripOf(slices: Buffer[], decode: SliceDecoder): Promise<Raster> {
+  const first = await decode(slices[0]!);
+  if (slices.length === 1) return first;
+  const data = allocateLike(first, first.data.length * slices.length);
+  for (const [nth, slice] of slices.entries())
+    data.set((nth ? await decode(slice) : first).data, nth * first.data.length);
+  return { ...first, data, height: first.height * slices.length };
 }
 
-function levelBytes(encoding: Encoding, width: number, height: number): number {
-  if (encoding.kind === 'packed') return width * height * encoding.pixelBytes;
-  if (encoding.kind === 'float') return width * height * encoding.samples * encoding.sampleBytes;
-  return Math.ceil(width / 4) * Math.ceil(height / 4) * (encoding.kind === 'bc7' ? 16 : encoding.codec.blockBytes);
-}
-
-/** The parts that are not read must be there too. Old programs overstate the levels, or get the smallest ones wrong. */
-function requireAllLevels(bytes: Buffer, { encoding, start }: DdsLayout, width: number, height: number): void {
-  const levels = Math.min(16, bytes.readUInt32LE(28));
-  const faces = bytes[113] === WHOLE_CUBE ? 6 : 1;
-  let faceBytes = levelBytes(encoding, width, height);
-  for (let level = 1; level < levels && Math.min(width, height) >> level >= 4; level++) {
-    if (start + faces * faceBytes === bytes.length) return;
-    faceBytes += levelBytes(encoding, width >> level, height >> level);
+function readFloatPlanes(
+  slices: Buffer[],
+  { sampleBytes, samples }: Encoding & { kind: 'float' },
+  channels: number,
+): Float32Array[] {
+  const step = samples * sampleBytes;
+  const planes = allocatePlanes(channels, (slices.length * slices[0]!.length) / step);
+  for (const [sample, plane] of planes.slice(0, samples).entries()) {
+    let to = 0;
+    for (const slice of slices) {
+      const view = new DataView(slice.buffer, slice.byteOffset, slice.length);
+      for (let from = sample * sampleBytes; from < slice.length; from += step) {
+        plane[to++] = sampleBytes === 4 ? view.getFloat32(from, true) : floatOfHalf[view.getUint16(from, true)]!;
+      }
+    }
   }
-  requireLength(bytes, start + faces * faceBytes);
+  return planes;
 }
 
-/** Reads the largest level of the first face or slice. */
+function openSlices(slices: Buffer[], { encoding, alpha }: DdsLayout, width: number, height: number): OpenedImage {
+  const header = { format: 'dds', width, height: height * slices.length };
+  const [premultiplied, spareAlpha] = [alpha === 'premultiplied', alpha === 'spare'];
+  const integers = (bytesPerPixel: number, decode: SliceDecoder, lacksBlue = false): OpenedImage => {
+    requireOneArray(width, header.height, bytesPerPixel);
+    const image = still({ ...header, bytesPerPixel }, async () => {
+      const strip = await stripOf(slices, decode);
+      return premultiplied ? unpremultiplied(strip) : strip;
+    });
+    return { ...(spareAlpha ? withSpareAlpha(image) : image), ...(lacksBlue && { lacksBlue }) };
+  };
+
+  switch (encoding.kind) {
+    case 'blocks': {
+      const { codec } = encoding;
+      return integers(codec.channels, (slice) => decodeBlocks(slice, width, height, codec), codec.lacksBlue);
+    }
+    case 'bc7':
+      return integers(4, (slice) => decodeBc7(slice, width, height));
+    case 'packed': {
+      const { pixelBytes, unpacker, lacksBlue } = encoding;
+      const decode: SliceDecoder = (slice) =>
+        unpackRows({ width, height, bottomUp: false }, unpacker, (nth) => slice.subarray(nth * width * pixelBytes));
+      return integers(unpackedPixelBytes(unpacker), decode, lacksBlue);
+    }
+    case 'float': {
+      // Two samples are red and green, not grey and alpha.
+      const lacksBlue = encoding.samples === 2;
+      const channels = lacksBlue ? 3 : encoding.samples;
+      return floatImage({ ...header, channels, lacksBlue, premultiplied, spareAlpha }, () =>
+        readFloatPlanes(slices, encoding, channels),
+      );
+    }
+  }
+}
+
 export function openDds(bytes: Buffer): OpenedImage {
   requireLength(bytes, DDS_HEADER_BYTES);
   const [height, width] = [bytes.readUInt32LE(12), bytes.readUInt32LE(16)];
   requireWithinLimits(width, height);
   const layout = ddsLayout(bytes);
-  requireAllLevels(bytes, layout, width, height);
-  const { encoding, start, premultiplied } = layout;
-  const header = { format: 'dds', width, height };
-  const stored = bytes.subarray(start);
-  const integers = (bytesPerPixel: number, decode: () => Raster | Promise<Raster>): OpenedImage =>
-    still({ ...header, bytesPerPixel }, async () => (premultiplied ? unpremultiplied(await decode()) : decode()));
-
-  switch (encoding.kind) {
-    case 'blocks':
-      return integers(encoding.codec.channels, () => decodeBlocks(stored, width, height, encoding.codec));
-    case 'bc7':
-      return integers(4, () => decodeBc7(stored, width, height));
-    case 'packed': {
-      const { pixelBytes, unpacker } = encoding;
-      return integers(unpackedPixelBytes(unpacker), () =>
-        unpackRows({ width, height, bottomUp: false }, unpacker, (nth) => stored.subarray(nth * width * pixelBytes)),
-      );
-    }
-    case 'float': {
-      const { sampleBytes, samples } = encoding;
-      // Two samples are red and green, not grey and alpha.
-      const channels = (samples === 2 ? 3 : samples) as Raster['channels'];
-      return floatImage({ ...header, channels }, () => {
-        const data = new Float32Array(width * height * channels);
-        for (let to = 0, from = 0; to < data.length; to += channels) {
-          for (let sample = 0; sample < samples; sample++, from += sampleBytes) {
-            data[to + sample] = sampleBytes === 4 ? stored.readFloatLE(from) : floatOfHalf(stored.readUInt16LE(from));
-          }
-        }
-        return { data, width, height, channels, premultiplied };
-      });
-    }
-  }
+  const { slices, ...stacking } = ddsSlices(bytes, layout, width, height);
+  return { ...openSlices(slices, layout, width, height), ...stacking };
 }

@@ -1,5 +1,10 @@
 import { AssetError, messageOf } from '../../../shared/errors.ts';
-import { MAX_PIXELS, MAX_SIDE } from '../../../shared/limits.ts';
+import { MAX_ARRAY_BYTES, MAX_FILE_BYTES, MAX_PIXELS, MAX_SIDE } from '../../../shared/limits.ts';
+import { MiB } from '../../../shared/numbers.ts';
+
+/** Beyond what any run-length coding reaches with a real picture. */
+const MOST_PIXELS_A_BYTE = 4096;
+const HARMLESS_PIXELS = 2048 * 2048;
 
 export function incomplete(): AssetError {
   return new AssetError('incomplete', 'The picture stops early: the file is incomplete. Save or copy it again.');
@@ -7,6 +12,10 @@ export function incomplete(): AssetError {
 
 export function corrupt(detail: string): AssetError {
   return new AssetError('corrupt', `The file is damaged (${detail}). Save it again from the program that made it.`);
+}
+
+export function wrongLength(): AssetError {
+  return corrupt('a block of pixels has the wrong length');
 }
 
 /** `what` completes "This is …", and `exportAs` completes "Export it as …". */
@@ -30,6 +39,24 @@ export function requireWithinLimits(width: number, height: number, frames = 1): 
   throw tooLarge(`The image is ${size}; the limit is ${square}×${square} pixels in all, and ${MAX_SIDE} a side`);
 }
 
+export function requireFileWithinLimit(size: number): void {
+  if (size > MAX_FILE_BYTES) throw tooLarge(`The file is over the limit of ${MAX_FILE_BYTES / MiB} MiB`);
+}
+
+/** Node could go further than Electron, but a file must fare the same in both. */
+export function requireOneArray(width: number, height: number, pixelBytes: number): void {
+  if (width * height * pixelBytes <= MAX_ARRAY_BYTES) return;
+  const square = Math.floor(Math.sqrt(MAX_ARRAY_BYTES / pixelBytes));
+  throw tooLarge(
+    `The image is ${width}×${height}; at its depth and channels the limit is ${square}×${square} pixels in all`,
+  );
+}
+
+/** For codings in which a few bytes can stand for a whole row or more, and so could claim gigabytes. */
+export function requireDataFor(packed: Uint8Array, pixels: number): void {
+  if (pixels > HARMLESS_PIXELS) requireLength(packed, pixels / MOST_PIXELS_A_BYTE);
+}
+
 /** Names the cause of whatever a decoder threw. */
 export function asAssetError(error: unknown): AssetError {
   if (error instanceof AssetError) return error;
@@ -37,5 +64,9 @@ export function asAssetError(error: unknown): AssetError {
   if (/allocation failed|out of memory|allocate enough memory/i.test(detail)) {
     return new AssetError('out-of-memory', 'There was not enough memory to open it. Close other programs and retry.');
   }
+  // Node's own words for these would mean nothing to an artist.
+  const code = (error as NodeJS.ErrnoException | undefined)?.code ?? '';
+  if (/^Z_|ERR_BUFFER_TOO_LARGE/.test(code)) return corrupt('its compressed pixels fail their check');
+  if (/OUT_OF_(RANGE|BOUNDS)/.test(code)) return corrupt('a part of it is too short');
   return corrupt(detail.replace(/^([\w.]+: )+/, ''));
 }

@@ -1,30 +1,36 @@
+import type { ValueRange } from '../../../shared/model.ts';
 import type { OpenedImage, Raster } from '../raster.ts';
 import { opaqueIfAlphaUnused } from './alpha.ts';
+import { requireOneArray } from './faults.ts';
+import { fitsHalves } from './half.ts';
+import { toneMap } from './tone-map.ts';
 
-/** Linear values, laid out as a `Raster` is. */
-export interface FloatRaster extends Omit<Raster, 'data' | 'animation'> {
-  data: Float32Array;
+export interface FloatHeader extends Pick<OpenedImage, 'format' | 'width' | 'height' | 'lacksBlue'> {
+  channels: number;
   premultiplied?: boolean;
+  /** The last channel is not transparency. */
+  spareAlpha?: boolean;
   /** Lossy compression rings a little past the true values. */
   lossy?: boolean;
+  /** What decoding holds beside the planes. */
+  workingBytes?: number;
 }
 
-/** Where the tone curve leaves the straight line. */
-const SHOULDER = 0.6;
-const BRIGHTEST_AVERAGE = 0.4;
+export function allocatePlanes(count: number, pixels: number): Float32Array[] {
+  return Array.from({ length: count }, () => new Float32Array(pixels));
+}
 
-function colourCount(channels: number): number {
-  return channels < 3 ? 1 : 3;
+function coloursOf(planes: Float32Array[]): Float32Array[] {
+  return planes.slice(0, planes.length < 3 ? 1 : 3);
 }
 
 /** 0 to 1, widened to take in every finite colour value. */
-function rangeOf({ data, channels, lossy }: FloatRaster): { low: number; high: number } {
-  const colours = colourCount(channels);
+function rangeOf(colours: Float32Array[], { lossy }: FloatHeader): ValueRange {
   let low = 0;
   let high = 1;
-  for (let at = 0; at < data.length; at += channels) {
-    for (let channel = 0; channel < colours; channel++) {
-      const value = data[at + channel]!;
+  for (const plane of colours) {
+    for (let at = 0; at < plane.length; at++) {
+      const value = plane[at]!;
       if (value < low && value > -Infinity) low = value;
       else if (value > high && value < Infinity) high = value;
     }
@@ -33,85 +39,54 @@ function rangeOf({ data, channels, lossy }: FloatRaster): { low: number; high: n
   if (high <= 1 + slack) high = 1;
   if (low >= -slack) low = 0;
   // Vectors stored from -1 to 1 must keep their zero in the middle.
-  else if (colours === 3 && high === 1 && low >= -1 - slack) low = -1;
+  else if (colours.length === 3 && high === 1 && low >= -1 - slack) low = -1;
   return { low, high };
 }
 
-/** Not-a-number becomes 0. */
-function clamp(value: number): number {
-  return value > 0 ? Math.min(value, 1) : 0;
-}
-
 /** Values past 0 to 1 are fitted in by one scale for all colour channels, so a height map keeps its shape. */
-function toSixteenBits(floats: FloatRaster): Raster {
-  const { data: source, width, height, channels } = floats;
-  const { low, high } = rangeOf(floats);
-  const colours = colourCount(channels);
+function toSixteenBits(planes: Float32Array[], header: FloatHeader): Raster {
+  const { width, height, lacksBlue } = header;
+  const channels = planes.length as Raster['channels'];
+  const colours = coloursOf(planes);
+  const range = rangeOf(colours, header);
   const data = new Uint16Array(width * height * channels);
-  for (let at = 0; at < data.length; at += channels) {
-    for (let channel = 0; channel < colours; channel++) {
-      data[at + channel] = clamp((source[at + channel]! - low) / (high - low)) * 65535 + 0.5;
+  for (const [channel, plane] of planes.entries()) {
+    if (lacksBlue && channel === 2) continue;
+    const { low, high } = channel < colours.length ? range : { low: 0, high: 1 };
+    for (let from = 0, to = channel; from < plane.length; from++, to += channels) {
+      // Not-a-number is stored as 0.
+      data[to] = Math.max(0, Math.min(1, (plane[from]! - low) / (high - low))) * 65535 + 0.5;
     }
-    if (channels > colours) data[at + colours] = clamp(source[at + colours]!) * 65535 + 0.5;
   }
-  return opaqueIfAlphaUnused({ data, width, height, channels });
+  const isRescaled = range.low !== 0 || range.high !== 1;
+  return opaqueIfAlphaUnused({ data, width, height, channels, ...(isRescaled && { range }) });
 }
 
-/** Darkens a scene stored in physical units, which would otherwise be all white. Never brightens. */
-function exposureOf({ data, channels }: FloatRaster): number {
-  const step = (Math.floor(data.length / channels / 10_000) | 1) * channels;
-  let logSum = 0;
-  let count = 0;
-  for (let at = channels < 3 ? 0 : 1; at < data.length; at += step) {
-    const green = data[at]!;
-    if (!(green > 0 && green < Infinity)) continue;
-    logSum += Math.log(green);
-    count++;
-  }
-  return count > 0 ? Math.min(1, BRIGHTEST_AVERAGE / Math.exp(logSum / count)) : 1;
-}
-
-function rollOff(light: number): number {
-  return light <= SHOULDER ? light : 1 - (1 - SHOULDER) ** 2 / (light + 1 - 2 * SHOULDER);
-}
-
-const srgbOfLinear = Uint8Array.from({ length: 16384 }, (_, step) => {
-  const light = step / 16383;
-  return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055) + 0.5;
-});
-
-/** A picture with nothing brighter than white, such as an albedo, gets only the sRGB curve. */
-function toneMap(floats: FloatRaster): Raster {
-  const { data: source, width, height, channels, premultiplied } = floats;
-  const bright = rangeOf(floats).high > 1;
-  const exposure = bright ? exposureOf(floats) : 1;
-  const colours = colourCount(channels);
-  const data = new Uint8Array(width * height * channels);
-  for (let at = 0; at < data.length; at += channels) {
-    const alpha = channels > colours ? clamp(source[at + colours]!) : 1;
-    const gain = premultiplied && alpha > 0 ? exposure / alpha : exposure;
-    for (let channel = 0; channel < colours; channel++) {
-      const light = source[at + channel]! * gain;
-      data[at + channel] = srgbOfLinear[Math.round(clamp(bright ? rollOff(light) : light) * 16383)]!;
-    }
-    if (channels > colours) data[at + colours] = alpha * 255 + 0.5;
-  }
-  return opaqueIfAlphaUnused({ data, width, height, channels });
-}
-
-/** The floats are decoded once, however many times the image is read. */
-export function floatImage(
-  { channels, ...header }: Pick<OpenedImage, 'format' | 'width' | 'height'> & { channels: number },
-  decode: () => FloatRaster | Promise<FloatRaster>,
-): OpenedImage {
-  let floats: FloatRaster | undefined;
+/** `decode` gives a plane a channel, top row first. It is called once, however many times the image is read. */
+export function floatImage(header: FloatHeader, decode: () => Float32Array[] | Promise<Float32Array[]>): OpenedImage {
+  const { format, width, height, channels, lacksBlue, premultiplied = false, workingBytes = 0 } = header;
+  requireOneArray(width, height, channels * 2);
+  let decoded: ReturnType<typeof decode> | undefined;
+  const decodeOnce = async (): Promise<Float32Array[]> => (decoded ??= decode());
   return {
-    ...header,
+    format,
+    width,
+    height,
     frames: 1,
     // The floats, and a 16-bit copy of them.
-    bytesPerPixel: channels * 6,
+    bytesPerPixel: channels * 6 + Math.round(workingBytes / (width * height)),
     hdr: true,
-    read: async () => toSixteenBits((floats ??= await decode())),
-    readSrgb: async () => toneMap((floats ??= await decode())),
+    ...(lacksBlue && { lacksBlue }),
+    async readFloats() {
+      const planes = await decodeOnce();
+      return { planes, width, height, premultiplied, isHalf: planes.every(fitsHalves) };
+    },
+    read: async () => toSixteenBits(await decodeOnce(), header),
+    async readSrgb() {
+      const planes = await decodeOnce();
+      const colours = coloursOf(planes);
+      const alpha = header.spareAlpha ? undefined : planes[colours.length];
+      return toneMap({ colours, alpha, width, height, premultiplied, isBright: rangeOf(colours, header).high > 1 });
+    },
   };
 }

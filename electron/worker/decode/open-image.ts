@@ -1,6 +1,5 @@
-import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
-import type { OpenedImage, Raster } from '../raster.ts';
-import { asAssetError, tooLarge } from './faults.ts';
+import type { FloatImage, OpenedImage, Raster } from '../raster.ts';
+import { asAssetError, requireFileWithinLimit } from './faults.ts';
 import { identify, type Format } from './identify.ts';
 import { openPng } from './png.ts';
 import { openWithSharp } from './sharp-formats.ts';
@@ -18,7 +17,7 @@ async function open(bytes: Buffer, format: Format): Promise<OpenedImage> {
     case 'dds':
       return (await import('./dds.ts')).openDds(bytes);
     case 'exr':
-      return (await import('./exr.ts')).openExr(bytes);
+      return (await import('./exr/open-exr.ts')).openExr(bytes);
     case 'hdr':
       return (await import('./radiance.ts')).openRadiance(bytes);
     default:
@@ -36,12 +35,13 @@ async function namingFaults<T>(work: () => Promise<T>): Promise<T> {
 
 /** Reads the header only. Every failure, here and in the reads, is an `AssetError`. */
 export async function openImage(bytes: Buffer, extension: string): Promise<OpenedImage> {
-  if (bytes.length > MAX_FILE_BYTES) throw tooLarge(`The file is over the limit of ${MAX_FILE_BYTES / 2 ** 30} GiB`);
+  requireFileWithinLimit(bytes.length);
   const image = await namingFaults(() => open(bytes, identify(bytes, extension)));
-  const { read, readSrgb } = image;
+  const { read, readSrgb, readFloats } = image;
   return {
     ...image,
     read: () => namingFaults(read),
     ...(readSrgb && { readSrgb: (): Promise<Raster> => namingFaults(readSrgb) }),
+    ...(readFloats && { readFloats: (): Promise<FloatImage> => namingFaults(readFloats) }),
   };
 }

@@ -1,14 +1,16 @@
 import type { OpenedImage } from '../raster.ts';
-import { pngChunks } from './containers.ts';
 import { corrupt, requireLength, requireWithinLimits, unsupported } from './faults.ts';
-import { openFromHeader, readSharpHeader, type SharpHeader } from './sharp-formats.ts';
+import { pngChunks, requireChecksum } from './png-chunks.ts';
+import { openFromHeader, readSharpHeader } from './sharp-formats.ts';
+import type { SharpHeader } from './sharp-readings.ts';
 
 const [COLOUR, ALPHA] = [2, 4];
+const PIXEL_TYPES = ['IHDR', 'PLTE', 'tRNS', 'IDAT'];
 
 /** Most PNGs need nothing but their first chunk, which saves a call to sharp on every icon. */
-function plainHeader(bytes: Buffer, chunks: Map<string, number>): SharpHeader {
+function plainHeader(bytes: Buffer, types: Set<string>): SharpHeader {
   const type = bytes[25]!;
-  const channels = (type & COLOUR ? 3 : 1) + (type & ALPHA || chunks.has('tRNS') ? 1 : 0);
+  const channels = (type & COLOUR ? 3 : 1) + (type & ALPHA || types.has('tRNS') ? 1 : 0);
   return {
     autoOrient: { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) },
     channels: channels as SharpHeader['channels'],
@@ -22,14 +24,18 @@ export async function openPng(bytes: Buffer): Promise<OpenedImage> {
   const first = bytes.toString('latin1', 12, 16);
   if (first === 'CgBI') throw unsupported('a PNG that Xcode has repacked for iOS', 'an ordinary PNG');
   if (first !== 'IHDR') throw corrupt('it has no header');
+  requireChecksum(bytes, { type: first, start: 16, end: 29 });
   requireWithinLimits(bytes.readUInt32BE(16), bytes.readUInt32BE(20));
   const chunks = pngChunks(bytes);
-  const tagged = chunks.has('iCCP') || chunks.has('eXIf') || chunks.has('cICP');
-  const header = tagged ? await readSharpHeader(bytes, 'png') : plainHeader(bytes, chunks);
+  const types = new Set(chunks.map(({ type }) => type));
+  // A still's notes may be damaged without harm. In an animation, what looks like a note may be a damaged frame.
+  const isAnimated = types.has('acTL') || types.has('fcTL');
+  for (const chunk of chunks) if (isAnimated || PIXEL_TYPES.includes(chunk.type)) requireChecksum(bytes, chunk);
+  const tagged = types.has('iCCP') || types.has('eXIf') || types.has('cICP');
+  const header = tagged ? await readSharpHeader(bytes, 'png') : plainHeader(bytes, types);
 
-  const control = chunks.get('acTL');
-  const frames = control && control < (chunks.get('IDAT') ?? 0) ? bytes.readUInt32BE(control) : 1;
-  if (frames < 2) return openFromHeader(bytes, 'png', header);
+  const control = chunks.find(({ type }) => type === 'acTL' || type === 'IDAT');
+  if (control?.type !== 'acTL' || bytes.readUInt32BE(control.start) < 2) return openFromHeader(bytes, 'png', header);
   const { openApng } = await import('./apng.ts');
-  return openApng(bytes, frames, header.icc);
+  return openApng(bytes, chunks, control, header.icc);
 }

@@ -1,42 +1,32 @@
-import { getCompositeImageData, initializeCanvas, readPsd, type Psd } from 'ag-psd';
+import { readPsd, type Psd } from 'ag-psd';
 import { AssetError } from '../../../shared/errors.ts';
+import { withoutIdleAlpha } from '../pixels.ts';
 import type { OpenedImage, Raster, Samples } from '../raster.ts';
-import { fullScale, removeMatte } from './alpha.ts';
-import { requireLength, requireWithinLimits, unsupported } from './faults.ts';
-import { floatImage } from './floats.ts';
+import { fullScale, removeMatte, withSpareAlpha } from './alpha.ts';
+import { cmykToSrgb } from './cmyk.ts';
+import { corrupt, requireLength, requireOneArray, requireWithinLimits } from './faults.ts';
+import { allocatePlanes, floatImage } from './floats.ts';
+import { omitting, unreadChannels } from './omissions.ts';
 import { convertToSrgb, withProfile } from './profile.ts';
+import { PSD_HEADER_BYTES, psdPlanes, type PlaneReader } from './psd-planes.ts';
 import { still } from './still.ts';
+import type { DevicePixels } from './tiff-wrapper.ts';
 
-const HEADER_BYTES = 26;
 const MODE_AT = 25;
-const [BITMAP, GREY, RGB, CMYK, MULTICHANNEL, DUOTONE, LAB] = [0, 1, 3, 4, 7, 8, 9];
-const [RAW, RUN_LENGTH] = [0, 1];
+const MOST_CHANNELS = 56;
+const [BITMAP, GREY, INDEXED, RGB, CMYK, MULTICHANNEL, DUOTONE, LAB] = [0, 1, 2, 3, 4, 7, 8, 9];
 
-// ag-psd asks a canvas for its 8-bit arrays, and a worker has none.
-initializeCanvas(
-  () => {
-    throw new Error('No canvas is available');
-  },
-  (width, height) => ({ width, height, data: new Uint8ClampedArray(width * height * 4), colorSpace: 'srgb' }),
-);
-
-/** ag-psd fills in what is missing from a file that was cut short. */
-function requireWholeComposite(bytes: Buffer, rows: number, rowBytes: number): void {
-  const large = bytes[5] === 2;
-  let at = HEADER_BYTES;
-  for (const lengthBytes of [4, 4, large ? 8 : 4]) {
-    requireLength(bytes, at + lengthBytes);
-    at += lengthBytes + bytes.readUInt32BE(at + lengthBytes - 4);
-  }
-  requireLength(bytes, at + 2);
-  const compression = bytes.readUInt16BE(at);
-  if (compression === RAW) return requireLength(bytes, at + 2 + rows * rowBytes);
-  if (compression !== RUN_LENGTH) throw unsupported('a PSD whose flattened picture is ZIP-compressed', 'PNG');
-  const entryBytes = large ? 4 : 2;
-  let end = at + 2 + rows * entryBytes;
-  requireLength(bytes, end);
-  for (let row = 0; row < rows; row++) end += bytes.readUIntBE(at + 2 + row * entryBytes, entryBytes);
-  requireLength(bytes, end);
+/** The flattened picture. */
+interface Composite {
+  width: number;
+  height: number;
+  bits: number;
+  colours: number;
+  /** The colours, and the first extra channel if there is one. */
+  channels: number;
+  /** The colours are blended with white by that channel. */
+  matted: boolean;
+  readPlane: PlaneReader;
 }
 
 /** No pixel is decoded. ag-psd refuses some modes, so it is shown one with the same layout for the moment. */
@@ -48,7 +38,7 @@ function readStructure(bytes: Buffer, mode: number, channels: number): Psd {
       useRawData: true,
       skipThumbnail: true,
       skipLinkedFilesData: true,
-      imageResourcesWhitelist: ['versionInfo', 'iccProfile'],
+      imageResourcesWhitelist: ['versionInfo', 'iccProfile', 'alphaChannelNames', 'transparencyIndex'],
       totalMemoryLimit: undefined,
     });
   } finally {
@@ -56,68 +46,116 @@ function readStructure(bytes: Buffer, mode: number, channels: number): Psd {
   }
 }
 
-/** Always four channels. */
-function composite(psd: Psd): Samples | Float32Array {
-  const { data } = getCompositeImageData(psd)!;
-  return data instanceof Uint8ClampedArray ? new Uint8Array(data.buffer) : data;
+/** Photoshop names every saved selection, so an extra channel without a name is transparency too. */
+function hasTransparency({ imageResources, rawCompositeDataInfo: info }: Psd, extras: number): boolean {
+  const names = imageResources?.alphaChannelNames ?? [];
+  return info!.globalAlpha || extras > names.length || (!!info!.layersInGlobalInfo && names[0] === 'Transparency');
 }
 
-/** The first four channels untouched: three, and one that is taken for transparency without a matte. */
-function storedChannels(psd: Psd): Samples {
-  const rawCompositeDataInfo = { large: psd.rawCompositeDataInfo!.large, globalAlpha: false };
-  return composite({ ...psd, colorMode: RGB, imageResources: {}, rawCompositeDataInfo }) as Samples;
-}
-
-/** In place: one colour channel for grey, and no alpha where every pixel is opaque. */
-function narrowed<T extends Samples | Float32Array>(rgba: T, grey: boolean): { data: T; channels: Raster['channels'] } {
-  const full = rgba instanceof Float32Array ? 1 : fullScale(rgba);
-  let opaque = true;
-  for (let at = 3; opaque && at < rgba.length; at += 4) opaque = rgba[at] === full;
-  if (!grey && !opaque) return { data: rgba, channels: 4 };
-  const kept = grey ? (opaque ? [0] : [0, 3]) : [0, 1, 2];
-  let to = 0;
-  for (let from = 0; from < rgba.length; from += 4) {
-    for (let nth = 0; nth < kept.length; nth++) rgba[to++] = rgba[from + kept[nth]!]!;
+/** `white` is the stored value of each colour on bare paper, from 0 to 1. */
+function readSamples(
+  { width, height, bits, channels, matted, readPlane }: Composite,
+  white: number[],
+): Omit<DevicePixels, 'space'> {
+  const data: Samples = new (bits === 16 ? Uint16Array : Uint8Array)(width * height * channels);
+  for (let channel = 0; channel < channels; channel++) {
+    readPlane(channel, (row, y) => {
+      for (let x = 0, to = y * width * channels + channel; x < width; x++, to += channels) {
+        if (bits === 8) data[to] = row[x]!;
+        else if (bits === 16) data[to] = (row[2 * x]! << 8) | row[2 * x + 1]!;
+        else data[to] = row[x >> 3]! & (128 >> (x & 7)) ? 0 : 255;
+      }
+    });
   }
-  return { data: rgba.subarray(0, to) as T, channels: kept.length as Raster['channels'] };
+  if (matted) removeMatte(data, white);
+  return { data, width, height, channels };
 }
 
-function labToSrgb(psd: Psd): Promise<Raster> {
-  const matted = psd.rawCompositeDataInfo!.globalAlpha;
-  const lab = matted ? storedChannels(psd) : (composite(psd) as Samples);
-  if (matted) removeMatte(lab, [1, 0.5, 0.5]);
+function readFloatPlanes({ width, height, colours, channels, matted, readPlane }: Composite): Float32Array[] {
+  const planes = allocatePlanes(channels, width * height);
+  for (const [channel, plane] of planes.entries()) {
+    readPlane(channel, (row, y) => new Uint8Array(plane.buffer).set(row.swap32(), y * row.length));
+  }
+  for (const plane of matted ? planes.slice(0, colours) : []) {
+    for (let at = 0; at < plane.length; at++) {
+      const alpha = planes[colours]![at]!;
+      if (alpha > 0 && alpha < 1) plane[at] = Math.max(0, (plane[at]! - 1 + alpha) / alpha);
+    }
+  }
+  return planes;
+}
+
+function flipBits(data: Samples, channels: number, masks: number[]): void {
+  for (const [channel, mask] of masks.entries())
+    for (let at = channel; at < data.length; at += channels) data[at]! ^= mask;
+}
+
+function readLab(composite: Composite): Promise<Raster> {
+  const lab = readSamples(composite, [1, 0.5, 0.5]);
   // A PSD offsets the two colour axes, and a TIFF signs them.
-  const sign = (fullScale(lab) + 1) / 2;
-  for (let at = 0; at < lab.length; at += 4) {
-    lab[at + 1]! ^= sign;
-    lab[at + 2]! ^= sign;
-  }
-  return convertToSrgb({ ...narrowed(lab, false), width: psd.width, height: psd.height, space: 'lab' });
+  const sign = (fullScale(lab.data) + 1) / 2;
+  flipBits(lab.data, lab.channels, [0, sign, sign]);
+  return convertToSrgb({ ...lab, space: 'lab' });
 }
 
-/** ag-psd's own conversion ignores the profile, so only its alpha is used. */
-function cmykToSrgb(psd: Psd): Promise<Raster> {
-  const paper = storedChannels(psd);
-  const rgba = psd.channels! > 4 ? composite(psd) : undefined;
-  const channels = rgba ? 5 : 4;
-  const full = fullScale(paper);
-  const data = new (full > 255 ? Uint16Array : Uint8Array)((paper.length / 4) * channels);
-  for (let from = 0, to = 0; from < paper.length; from += 4) {
-    for (let ink = 0; ink < 4; ink++) data[to++] = full - paper[from + ink]!;
-    if (rgba) data[to++] = rgba[from + 3]!;
-  }
-  if (rgba && psd.rawCompositeDataInfo!.globalAlpha) removeMatte(data, [0, 0, 0, 0]);
-  const { width, height, imageResources } = psd;
-  return convertToSrgb({ data, width, height, channels, space: 'cmyk', profile: imageResources?.iccProfile });
+function readCmyk(composite: Composite, profile: Uint8Array | undefined): Promise<Raster> {
+  const inks = readSamples(composite, [1, 1, 1, 1]);
+  // A PSD stores how much paper shows.
+  flipBits(inks.data, inks.channels, Array<number>(4).fill(fullScale(inks.data)));
+  return cmykToSrgb({ ...inks, profile });
+}
+
+function readIndexed({ width, height, readPlane }: Composite, { palette = [], imageResources }: Psd): Raster {
+  const entries = palette.flatMap(({ r, g, b }, index) => [
+    r,
+    g,
+    b,
+    index === imageResources?.transparencyIndex ? 0 : 255,
+  ]);
+  const table = new Uint32Array(Uint8Array.from(entries).buffer);
+  const pixels = new Uint32Array(width * height);
+  readPlane(0, (row, y) => {
+    for (let x = 0; x < width; x++) pixels[y * width + x] = table[row[x]!]!;
+  });
+  return { data: new Uint8Array(pixels.buffer), width, height, channels: 4 };
+}
+
+function openIntegers(
+  format: string,
+  mode: number,
+  composite: Composite,
+  psd: Psd,
+): Promise<OpenedImage> | OpenedImage {
+  const { width, height, bits, colours, channels } = composite;
+  const storedBytes = mode === INDEXED ? 4 : channels * Math.ceil(bits / 8);
+  requireOneArray(width, height, storedBytes);
+  const image = (copies: number, decode: () => Raster | Promise<Raster>): OpenedImage =>
+    still({ format, width, height, bytesPerPixel: storedBytes * copies }, async () => withoutIdleAlpha(await decode()));
+  const profile = psd.imageResources?.iccProfile;
+  // Converting holds the stored pixels, their wrapped copy and the result.
+  if (mode === LAB) return image(3, () => readLab(composite));
+  if (mode === CMYK) return image(3, () => readCmyk(composite, profile));
+  if (mode === INDEXED)
+    return withProfile(
+      image(1, () => readIndexed(composite, psd)),
+      profile,
+    );
+  const plain = image(1, () => readSamples(composite, Array<number>(colours).fill(1)) as Raster);
+  // Photoshop tags grey documents with a press's dot gain by default, which would shift the values that were painted.
+  return colours === 1 ? plain : withProfile(plain, profile);
 }
 
 export async function openPsd(bytes: Buffer): Promise<OpenedImage> {
-  requireLength(bytes, HEADER_BYTES);
-  const [channels, bits, mode] = [bytes.readUInt16BE(12), bytes.readUInt16BE(22), bytes[MODE_AT]!];
+  requireLength(bytes, PSD_HEADER_BYTES);
+  const [stored, bits, mode] = [bytes.readUInt16BE(12), bytes.readUInt16BE(22), bytes[MODE_AT]!];
   const [height, width] = [bytes.readUInt32BE(14), bytes.readUInt32BE(18)];
   requireWithinLimits(width, height);
-  requireWholeComposite(bytes, channels * height, Math.ceil((width * bits) / 8));
-  const psd = readStructure(bytes, mode, channels);
+  const colours = mode === CMYK ? 4 : mode === RGB || mode === LAB || (mode === MULTICHANNEL && stored >= 3) ? 3 : 1;
+  const depths = mode === BITMAP ? [1] : mode === INDEXED ? [8] : mode === GREY || mode === RGB ? [8, 16, 32] : [8, 16];
+  if (stored < colours || stored > MOST_CHANNELS || !depths.includes(bits))
+    throw corrupt('its channels do not fit its colour mode');
+  const readPlane = psdPlanes(bytes, stored, height, Math.ceil((width * bits) / 8));
+  const psd = readStructure(bytes, mode, stored);
   if (psd.imageResources?.versionInfo?.hasRealMergedData === false) {
     throw new AssetError(
       'no-composite',
@@ -125,19 +163,18 @@ export async function openPsd(bytes: Buffer): Promise<OpenedImage> {
     );
   }
 
-  const header = { format: bytes[5] === 2 ? 'psb' : 'psd', width, height };
-  const grey = psd.colorMode === GREY || psd.colorMode === BITMAP;
-  const pixels = <T extends Samples | Float32Array>(): Omit<Raster, 'data'> & { data: T } => ({
-    ...narrowed(composite(psd) as T, grey),
-    width,
-    height,
-  });
-  if (bits === 32) return floatImage({ ...header, channels: 4 }, pixels<Float32Array>);
-  const bytesPerPixel = bits === 16 ? 8 : 4;
-  // Converting holds the stored pixels, their wrapped copy and the result.
-  if (mode === LAB) return still({ ...header, bytesPerPixel: bytesPerPixel * 3 }, () => labToSrgb(psd));
-  if (mode === CMYK) return still({ ...header, bytesPerPixel: bytesPerPixel * 4 }, () => cmykToSrgb(psd));
-  // Photoshop tags grey documents with a press's dot gain by default, which would shift the values that were painted.
-  const profile = grey ? undefined : psd.imageResources?.iccProfile;
-  return withProfile(still({ ...header, bytesPerPixel }, pixels<Samples>), profile);
+  const format = bytes[5] === 2 ? 'psb' : 'psd';
+  const channels = mode === BITMAP || mode === INDEXED ? 1 : Math.min(stored, colours + 1);
+  const matted = channels > colours && psd.rawCompositeDataInfo!.globalAlpha;
+  const spareAlpha = channels > colours && !hasTransparency(psd, stored - colours);
+  const composite = { width, height, bits, colours, channels, matted, readPlane };
+  const omitted = omitting(unreadChannels(stored - channels));
+  if (bits === 32) {
+    return {
+      ...floatImage({ format, width, height, channels, spareAlpha }, () => readFloatPlanes(composite)),
+      ...omitted,
+    };
+  }
+  const image = await openIntegers(format, mode, composite, psd);
+  return { ...(spareAlpha ? withSpareAlpha(image) : image), ...omitted };
 }

@@ -1,6 +1,6 @@
 import type { OpenedImage } from '../raster.ts';
-import { corrupt, incomplete, requireLength, requireWithinLimits, unsupported } from './faults.ts';
-import { floatImage } from './floats.ts';
+import { corrupt, incomplete, requireDataFor, requireLength, requireWithinLimits, unsupported } from './faults.ts';
+import { allocatePlanes, floatImage } from './floats.ts';
 
 const MAX_HEADER_BYTES = 65536;
 const scaleOfExponent = Float64Array.from({ length: 256 }, (_, exponent) => (exponent ? 2 ** (exponent - 136) : 0));
@@ -47,9 +47,10 @@ export function openRadiance(bytes: Buffer): OpenedImage {
     throw unsupported('a Radiance picture stored sideways or as XYZ', 'EXR or an RGB Radiance picture');
   }
   const [bottomUp, mirrored] = [size[1] === '+', size[4] === '-'];
+  requireDataFor(bytes, width * height);
 
   return floatImage({ format: 'hdr', width, height, channels: 3 }, () => {
-    const data = new Float32Array(width * height * 3);
+    const planes = allocatePlanes(3, width * height);
     const row = new Uint8Array(width * 4);
     let from = size.index + size[0].length;
     for (let nth = 0; nth < height; nth++) {
@@ -57,13 +58,13 @@ export function openRadiance(bytes: Buffer): OpenedImage {
       const byChannel = bytes.readUInt32BE(from) === 0x02020000 + width;
       from = byChannel ? readChannelRuns(bytes, from + 4, row) : readPixelRuns(bytes, from, row);
       const rowStart = (bottomUp ? height - 1 - nth : nth) * width;
-      for (let x = 0; x < width; x++) {
-        const to = (rowStart + (mirrored ? width - 1 - x : x)) * 3;
-        const scale = scaleOfExponent[row[x * 4 + 3]!]!;
-        for (let channel = 0; channel < 3; channel++) data[to + channel] = row[x * 4 + channel]! * scale;
+      for (const [channel, plane] of planes.entries()) {
+        for (let x = 0; x < width; x++) {
+          plane[rowStart + (mirrored ? width - 1 - x : x)] = row[x * 4 + channel]! * scaleOfExponent[row[x * 4 + 3]!]!;
+        }
       }
     }
     requireLength(bytes, from);
-    return { data, width, height, channels: 3 };
+    return planes;
   });
 }

@@ -1,22 +1,15 @@
-import type { Metadata, Sharp, SharpOptions } from 'sharp';
+import type { SharpOptions } from 'sharp';
 import { messageOf } from '../../../shared/errors.ts';
-import type { OpenedImage, Raster } from '../raster.ts';
-import {
-  isBareYCbCrTiff,
-  requireWholeAvif,
-  requireWholeGif,
-  requireWholeJpeg,
-  requireWholeTiff,
-  requireWholeWebp,
-} from './containers.ts';
+import type { OpenedImage } from '../raster.ts';
+import { requireWholeAvif, requireWholeJpeg, requireWholeWebp } from './containers.ts';
 import { requireWithinLimits, unsupported } from './faults.ts';
-import { differsFromSrgb } from './profile.ts';
-import { load, pixelsOf, srgbPixelsOf } from './sharp-pixels.ts';
+import { gifCanvas, requireWholeGif, withCornerFrame } from './gif.ts';
+import { omitting, unreadChannels } from './omissions.ts';
+import { load } from './sharp-pixels.ts';
+import { openCmyk, openFloats, openIntegers, type Decode, type SharpHeader, type Source } from './sharp-readings.ts';
+import { countTiffPages, requireTiffChecksums, requireWholeTiff, tiffChannels, type TiffChannels } from './tiff.ts';
 
 export type SharpFormat = 'png' | 'jpeg' | 'webp' | 'gif' | 'tiff' | 'avif';
-
-export type SharpHeader = Pick<Metadata, 'autoOrient' | 'channels' | 'depth' | 'space'> &
-  Partial<Pick<Metadata, 'icc' | 'pages' | 'delay' | 'loop'>>;
 
 /** Warnings after which a decoder makes up the missing pixels. Any other is about metadata or stray bytes. */
 const LOST_PIXELS = /premature|truncated|not enough|bad (huffman|arithmetic) code|instead of RST|read error/i;
@@ -48,70 +41,62 @@ export async function readSharpHeader(bytes: Buffer, format: SharpFormat): Promi
   }
 }
 
-export async function openFromHeader(bytes: Buffer, format: SharpFormat, header: SharpHeader): Promise<OpenedImage> {
-  const { autoOrient, channels, depth, space, delay = [], loop = 0 } = header;
-  const { width, height } = autoOrient;
-  const frames = format === 'gif' || format === 'webp' ? (header.pages ?? 1) : 1;
-  requireWithinLimits(width, height, frames);
-  // A PNG has been walked already, and a TIFF's notes may point past its end without harm.
-  if (format !== 'png' && format !== 'tiff') requireWhole[format](bytes);
-
-  if (format === 'tiff' && isBareYCbCrTiff(bytes)) throw unsupported('a YCbCr TIFF', 'an RGB TIFF or PNG');
-
-  const decode = async <T>(ignoreIcc: boolean, finish: (image: Sharp) => Promise<T>): Promise<T> => {
-    const options: SharpOptions = { ignoreIcc, animated: frames > 1 };
+function decoderOf(bytes: Buffer, format: SharpFormat, frames: number, canvas?: SharpHeader['autoOrient']): Decode {
+  let isChecked = format !== 'tiff';
+  return async (ignoreIcc, finish) => {
+    const options: SharpOptions = { ignoreIcc, pages: frames, ...(canvas && { page: 1 }) };
+    const input = canvas ? withCornerFrame(bytes, canvas) : bytes;
     try {
-      return await finish(load(bytes, options)).catch((error: unknown) => {
+      if (!isChecked) requireTiffChecksums(bytes);
+      isChecked = true;
+      return await finish(load(input, options)).catch((error: unknown) => {
         if (LOST_PIXELS.test(messageOf(error))) throw error;
-        return finish(load(bytes, { ...options, failOn: 'error' }));
+        return finish(load(input, { ...options, failOn: 'error' }));
       });
     } catch (error) {
       return explain(error, bytes, format);
     }
   };
-  const framed = (raster: Raster): Raster => {
-    if (frames === 1) return raster;
-    return {
-      ...raster,
-      height,
-      animation: { delays: Array.from({ length: frames }, (_, nth) => delay[nth] ?? 0), loop },
-    };
-  };
-  const grey = channels < 3;
-  const readSrgb = async (): Promise<Raster> => framed(await decode(false, (image) => srgbPixelsOf(image, grey)));
-  const opened = { format, width, height, frames, hdr: false };
+}
 
-  if (/^(cmyk|lab)/.test(space)) return { ...opened, bytesPerPixel: channels, read: readSrgb };
-  if (depth !== 'uchar' && depth !== 'ushort') {
-    // sharp would drop the alpha.
-    if (channels === 2) throw unsupported('a 32-bit grey TIFF with alpha', 'an RGB TIFF or a 16-bit PNG');
-    const { floatImage } = await import('./floats.ts');
-    return floatImage({ format, width, height, channels }, () =>
-      decode(true, async (image) => {
-        const { data, info } = await image
-          .toColourspace(space)
-          .raw({ depth: 'float' })
-          .toBuffer({ resolveWithObject: true });
-        return {
-          data: new Float32Array(data.buffer, data.byteOffset, data.length / 4),
-          width,
-          height,
-          channels: info.channels,
-        };
-      }),
-    );
+function channelsOf(bytes: Buffer, format: SharpFormat, { channels, space }: SharpHeader): TiffChannels {
+  if (format === 'tiff') return tiffChannels(bytes, channels);
+  const colours = space === 'cmyk' ? 4 : channels < 3 ? 1 : 3;
+  return { colours, alpha: channels > colours ? colours : undefined };
+}
+
+function unreadPictures(bytes: Buffer, format: SharpFormat, { pages = 1 }: SharpHeader): string | false {
+  if (format === 'avif') {
+    if (bytes.subarray(8, bytes.readUInt32BE(0)).includes('avis'))
+      return 'Only the still picture of this animated AVIF is used.';
+    return pages > 1 && `Only the main one of this AVIF's ${pages} pictures is used.`;
   }
+  const count = format === 'tiff' && pages > 1 ? countTiffPages(bytes, pages) : 1;
+  return count > 1 && `Only the first of this TIFF's ${count} pages is used.`;
+}
 
-  const deep = depth === 'ushort';
-  // Asked for 8-bit grey, sharp drops the alpha.
-  const stored = deep ? (grey ? 'grey16' : 'rgb16') : channels === 1 ? 'b-w' : 'srgb';
-  const converts = await differsFromSrgb(header.icc);
-  return {
-    ...opened,
-    bytesPerPixel: Math.max(deep ? channels * 2 : channels, converts || channels === 2 ? 4 : 1),
-    read: async () => framed(await decode(true, (image) => pixelsOf(image, stored))),
-    ...(converts && { readSrgb }),
+export async function openFromHeader(bytes: Buffer, format: SharpFormat, header: SharpHeader): Promise<OpenedImage> {
+  const { autoOrient: found, channels, depth, space } = header;
+  const { width, height } = format === 'gif' ? gifCanvas(bytes, found) : found;
+  const frames = format === 'gif' || format === 'webp' ? (header.pages ?? 1) : 1;
+  requireWithinLimits(width, height, frames);
+  // A PNG has been walked already, and a TIFF's notes may point past its end without harm.
+  if (format !== 'png' && format !== 'tiff') requireWhole[format](bytes);
+
+  const canvas = width > found.width || height > found.height ? { width, height } : undefined;
+  const { colours, alpha } = channelsOf(bytes, format, header);
+  const source: Source = {
+    ...header,
+    ...(canvas && { channels: 4 }),
+    size: { format, width, height, frames },
+    colours,
+    alpha,
+    extra: alpha ?? (channels > colours ? colours : undefined),
+    decode: decoderOf(bytes, format, frames, canvas),
   };
+  const isInteger = depth === 'uchar' || depth === 'ushort' || space.startsWith('lab');
+  const image = await (!isInteger ? openFloats : space === 'cmyk' ? openCmyk : openIntegers)(source);
+  return { ...image, ...omitting(unreadPictures(bytes, format, header), unreadChannels(channels - colours - 1)) };
 }
 
 export async function openWithSharp(bytes: Buffer, format: SharpFormat): Promise<OpenedImage> {

@@ -1,5 +1,5 @@
 import type { OpenedImage, Raster } from '../raster.ts';
-import { opaqueIfAlphaUnused, unpremultiplied } from './alpha.ts';
+import { opaqueIfAlphaUnused, unpremultiplied, withSpareAlpha } from './alpha.ts';
 import { requireLength, requireWithinLimits, unsupported } from './faults.ts';
 import {
   BGR555_MASKS,
@@ -16,7 +16,7 @@ const HEADER_BYTES = 18;
 const FOOTER_BYTES = 26;
 const [MAPPED, GREY, RUN_LENGTH] = [1, 3, 8];
 const [RIGHT_TO_LEFT, TOP_DOWN] = [0x10, 0x20];
-const [STRAIGHT_ALPHA, PREMULTIPLIED_ALPHA] = [3, 4];
+const [KEPT_DATA, STRAIGHT_ALPHA, PREMULTIPLIED_ALPHA] = [2, 3, 4];
 
 function colourUnpacker(bits: number, alphaBits: number): RowUnpacker {
   if (bits === 32) return maskUnpacker(4, BGRA_MASKS);
@@ -86,15 +86,17 @@ export function openTga(bytes: Buffer): OpenedImage {
   }
   requireLength(bytes, start + width * height * (packed ? 1 / 128 : 1) * pixelBytes);
 
-  return still({ format: 'tga', width, height, bytesPerPixel: unpacker.channels }, () => {
+  const alpha = alphaKind(bytes) ?? (alphaBits === 8 ? STRAIGHT_ALPHA : undefined);
+  const image = still({ format: 'tga', width, height, bytesPerPixel: unpacker.channels }, () => {
     const pixels = bytes.subarray(start);
     const rows = packed
       ? runLengthRows(pixels, width, pixelBytes)
       : (nth: number): Uint8Array => pixels.subarray(nth * width * pixelBytes);
     const raster = unpackRows({ width, height, bottomUp: !(descriptor & TOP_DOWN) }, unpacker, rows);
     if (descriptor & RIGHT_TO_LEFT) mirror(raster);
-    const alpha = alphaKind(bytes) ?? (alphaBits === 8 ? STRAIGHT_ALPHA : undefined);
     if (alpha === PREMULTIPLIED_ALPHA) return unpremultiplied(raster);
-    return alpha === STRAIGHT_ALPHA ? raster : opaqueIfAlphaUnused(raster);
+    return alpha === STRAIGHT_ALPHA || alpha === KEPT_DATA ? raster : opaqueIfAlphaUnused(raster);
   });
+  const isSpare = unpacker.channels % 2 === 0 && alpha !== undefined && alpha <= KEPT_DATA;
+  return isSpare ? withSpareAlpha(image) : image;
 }
