@@ -157,6 +157,8 @@ if (task === 'check') {
   run(tool('oxlint/bin/oxlint', '--deny-warnings'));
   run(tool('prettier/bin/prettier.cjs', '--check', '--log-level', 'warn', '.'));
   run(tool('typescript/bin/tsc'));
+} else if (task === 'fuzz') {
+  script('test/bench/fuzz.ts')([]);
 } else {
   build();
   if (task !== 'build') windowTasks[task](needElectron());

@@ -41,6 +41,11 @@ export function tga(raster: Raster): Buffer {
   return join(tgaHeader(raster), bgraFromBottom(raster));
 }
 
+/** Adds an extension area that says what the fourth channel is. */
+export function withTgaAttribute(file: Buffer, attribute: number): Buffer {
+  return join(file, le16(495), Buffer.alloc(492), [attribute], le32(file.length, 0), 'TRUEVISION-XFILE.\0');
+}
+
 export function bmpHeader({ width, height }: Size, { bits = 32, compression = 0, table = join() } = {}): Buffer {
   return join(
     'BM',
@@ -57,18 +62,24 @@ export function bmp(raster: Raster): Buffer {
 }
 
 /** `format` is four letters, or a DXGI number for a DX10 header. */
-export function ddsHeader({ width, height }: Size, format: string | number, { levels = 1, cube = false } = {}): Buffer {
+export function ddsHeader(
+  { width, height }: Size,
+  format: string | number,
+  { levels = 1, cube = false, items = 1, depth = 0, alphaMode = 0 } = {},
+): Buffer {
   const code = typeof format === 'string' ? format : 'DX10';
   const header = join(
     'DDS ',
-    le32(124, 0x1007, height, width, 0, 0, levels),
+    le32(124, 0x1007, height, width, 0, depth, levels),
     Buffer.alloc(44),
     le32(32, 4),
     code,
     Buffer.alloc(20),
-    le32(0x1000, cube ? 0xfe00 : 0, 0, 0, 0),
+    le32(0x1000, cube ? 0xfe00 : depth ? 0x200000 : 0, 0, 0, 0),
   );
-  return typeof format === 'string' ? header : join(header, le32(format, 3, 0, 1, 0));
+  return typeof format === 'string'
+    ? header
+    : join(header, le32(format, depth ? 4 : 3, cube ? 4 : 0, items, alphaMode));
 }
 
 export interface PsdOptions {
@@ -78,12 +89,13 @@ export interface PsdOptions {
   resources?: Record<number, Uint8Array>;
   /** Says, as Photoshop does, that the last channel is transparency and the others are blended with white. */
   matted?: boolean;
+  runLength?: boolean;
 }
 
 /** A flattened document of 8 or 16 bits, with the raster's channels as they are. */
 export function psd(
   { data, width, height, channels }: Omit<Raster, 'channels'> & { channels: number },
-  { mode = 3, resources = {}, matted = false }: PsdOptions = {},
+  { mode = 3, resources = {}, matted = false, runLength = false }: PsdOptions = {},
 ): Buffer {
   const sampleBytes = data.BYTES_PER_ELEMENT;
   const planes = Buffer.alloc(data.byteLength);
@@ -101,27 +113,15 @@ export function psd(
   const emptyLayer = join(be32(0, 0, 0, 0), be16(0), '8BIMnorm', [255, 0, 0, 0], section(be32(0, 0, 0)));
   const layers = matted ? join(section(join(be16(0xffff), emptyLayer)), be32(0)) : join();
   const header = join('8BPS', be16(1, 0, 0, 0, channels), be32(height, width), be16(sampleBytes * 8, mode));
-  return join(header, be32(0), section(join(...blocks)), section(layers), be16(0), planes);
-}
-
-/** Uncompressed floats, one array a channel. */
-export function exr({ width, height }: Size, channels: Record<string, number[]>): Buffer {
-  const names = Object.keys(channels).sort();
-  const attribute = (name: string, type: string, value: Buffer): Buffer =>
-    join(`${name}\0${type}\0`, le32(value.length), value);
-  const header = join(
-    'v/1\x01',
-    le32(2),
-    attribute('channels', 'chlist', join(...names.map((name) => join(`${name}\0`, le32(2, 0, 1, 1))), [0])),
-    attribute('compression', 'compression', join([0])),
-    attribute('dataWindow', 'box2i', le32(0, 0, width - 1, height - 1)),
-    [0],
-  );
-  const rows = Array.from({ length: height }, (_, y) => {
-    const values = Float32Array.from(names.flatMap((name) => channels[name]!.slice(y * width, (y + 1) * width)));
-    return join(le32(y, values.byteLength), new Uint8Array(values.buffer));
-  });
-  return join(header, ...rows.map((row, y) => le32(header.length + height * 8 + y * row.length, 0)), ...rows);
+  const rowBytes = width * sampleBytes;
+  const packedRows = (): Buffer[] =>
+    Array.from({ length: height * channels }, (_, row) =>
+      join(...[...planes.subarray(row * rowBytes, (row + 1) * rowBytes)].map((byte) => [0, byte])),
+    );
+  const pixels = runLength
+    ? join(be16(1, ...Array<number>(height * channels).fill(2 * rowBytes)), ...packedRows())
+    : join(be16(0), planes);
+  return join(header, be32(0), section(join(...blocks)), section(layers), pixels);
 }
 
 export function radianceHeader({ width, height }: Size): Buffer {
@@ -142,22 +142,59 @@ export interface ApngFrame {
   left?: number;
   dispose?: number;
   blend?: number;
+  /** Seconds, as a fraction. */
+  delay?: [number, number];
 }
 
-/** One pixel high, a tenth of a second a frame, played three times. */
-export function apng(width: number, frames: ApngFrame[]): Buffer {
+/** One pixel high. */
+export function apng(width: number, frames: ApngFrame[], plays = 3): Buffer {
   let sequence = 0;
-  const chunks = frames.flatMap(({ row, left = 0, dispose = 0, blend = 0 }, nth) => {
+  const chunks = frames.flatMap(({ row, left = 0, dispose = 0, blend = 0, delay = [1, 10] }, nth) => {
     const pixels = deflateSync(join([0], row));
     return [
-      pngChunk('fcTL', join(be32(sequence++, row.length / 4, 1, left, 0), be16(1, 10), [dispose, blend])),
+      pngChunk('fcTL', join(be32(sequence++, row.length / 4, 1, left, 0), be16(...delay), [dispose, blend])),
       nth === 0 ? pngChunk('IDAT', pixels) : pngChunk('fdAT', join(be32(sequence++), pixels)),
     ];
   });
   return join(
     pngHeader({ width, height: 1 }),
-    pngChunk('acTL', be32(frames.length, 3)),
+    pngChunk('acTL', be32(frames.length, plays)),
     ...chunks,
     pngChunk('IEND', join()),
   );
+}
+
+/** One strip a page. A tag's values are LONGs, or bytes where they come as a Buffer. */
+export function tiff(...pages: { tags: Record<number, number | number[] | Buffer>; strip: Buffer }[]): Buffer {
+  let file = join('II*\0', le32(0));
+  let link = 4;
+  for (const { tags, strip } of pages) {
+    const all = Object.entries({ 256: 1, 257: 1, 258: 8, 259: 1, 273: file.length, 279: strip.length, ...tags });
+    file = join(file, strip, Buffer.alloc(strip.length % 2));
+    const entries = all.map(([tag, value]) => {
+      const isBytes = Buffer.isBuffer(value);
+      const content = isBytes ? value : le32(...[value].flat());
+      const head = join(le16(Number(tag), isBytes ? 7 : 4), le32(content.length / (isBytes ? 1 : 4)));
+      if (content.length === 4) return join(head, content);
+      file = join(file, content);
+      return join(head, le32(file.length - content.length));
+    });
+    file.writeUInt32LE(file.length, link);
+    file = join(file, le16(entries.length), ...entries, le32(0));
+    link = file.length - 4;
+  }
+  return file;
+}
+
+/** Each frame is one pixel, red or blue, that is left in place. */
+export function gif(
+  { width, height }: Size,
+  dots: { x: number; y: number; blue?: boolean }[],
+  { repeats = 0, hundredths = 10 } = {},
+): Buffer {
+  const frames = dots.map(({ x, y, blue }) =>
+    join([0x21, 0xf9, 4, 4], le16(hundredths), [0, 0], ',', le16(x, y, 1, 1), [0, 2, 2, blue ? 0x4c : 0x44, 1, 0]),
+  );
+  const loop = join([0x21, 0xff, 11], 'NETSCAPE2.0', [3, 1], le16(repeats), [0]);
+  return join('GIF89a', le16(width, height), [0x80, 0, 0, 255, 0, 0, 0, 0, 255], loop, ...frames, ';');
 }

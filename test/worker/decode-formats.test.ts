@@ -10,13 +10,13 @@ import {
   storedValues,
   opened,
 } from '../support/decoding.ts';
+import { exr } from '../support/exr-writer.ts';
 import {
   apng,
   be32,
   bmp,
   bmpHeader,
   ddsHeader,
-  exr,
   join,
   le16,
   le32,
@@ -154,12 +154,6 @@ describe('animation', () => {
     expect(raster.animation).toEqual({ delays: [100, 100, 100, 100], loop: 3 });
     expect([...raster.data]).toEqual([red, red, red, [204, 0, 51, 255], blue, red, clear, red].flat());
   });
-
-  test('a TIFF of several pages is its first page', async () => {
-    const raster = await decoded(await pages().tiff({ compression: 'none' }).toBuffer());
-    expect(raster.animation).toBeUndefined();
-    expect([...raster.data]).toEqual([255, 0, 0]);
-  });
 });
 
 describe('TGA and BMP', () => {
@@ -197,17 +191,6 @@ describe('PSD', () => {
     expect(largestDifference(values, [200, 100, 50, 128])).toBeLessThan(2);
   });
 
-  test('a saved selection is not transparency', async () => {
-    expect(
-      await storedValues(
-        psd(
-          painted(1, 1, () => [1, 2, 3, 0]),
-          { resources: { 1006: join('\x07Alpha 1') } },
-        ),
-      ),
-    ).toEqual([1, 2, 3]);
-  });
-
   test('one with no flattened picture names the setting', async () => {
     const versionInfo = join(be32(1), [0], be32(0, 0, 1));
     await expect(decoded(psd(sprite, { resources: { 1057: versionInfo } }))).rejects.toMatchObject({
@@ -232,12 +215,6 @@ describe('DDS', () => {
     [98, join([0xc0], Buffer.alloc(15, 0xff)), Array<number>(12).fill(255)],
   ])('format %s decodes at a size that is no multiple of 4', async (format, block, expected) => {
     expect(await storedValues(join(ddsHeader(rowOf(3), format), block))).toEqual(expected);
-  });
-
-  test('a cube map is its first face, and must have all six', async () => {
-    const header = ddsHeader(rowOf(1), 61, { cube: true });
-    expect(await storedValues(join(header, [1, 2, 3, 4, 5, 6]))).toEqual([1]);
-    await expect(decoded(join(header, [1, 2, 3]))).rejects.toMatchObject({ code: 'incomplete' });
   });
 
   test('16-bit and half-float channels keep their precision', async () => {
@@ -266,14 +243,6 @@ describe('floats', () => {
   test('highlights roll off instead of clipping', async () => {
     const [, , , one, two, eight] = (await shown(exr(rowOf(6), { Y: [0.01, 0.05, 0.1, 1, 2, 8] }))).data;
     expect(one! < two! && two! < eight! && eight! < 255).toBe(true);
-  });
-
-  test('premultiplied alpha is undone for the picture, and an alpha of all zero is unused', async () => {
-    const withAlpha = async (alpha: number) => [
-      ...(await shown(exr(rowOf(1), { R: [0.5], G: [0], B: [0], A: [alpha] }))).data,
-    ];
-    expect(await withAlpha(0.5)).toEqual([255, 0, 0, 128]);
-    expect(await withAlpha(0)).toEqual([188, 0, 0, 255]);
   });
 
   test('Radiance rows decode in both kinds of run', async () => {

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { sharp } from '../../electron/worker/sharp.ts';
 import { isImageName } from '../../shared/formats.ts';
 import { decoded, grain, painted, sharpOf, opened } from '../support/decoding.ts';
+import { exr } from '../support/exr-writer.ts';
 import {
   apng,
   be16,
@@ -9,7 +10,6 @@ import {
   bmp,
   bmpHeader,
   ddsHeader,
-  exr,
   join,
   le16,
   le32,

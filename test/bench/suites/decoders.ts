@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import sharp from 'sharp';
 import { openImage } from '../../../electron/worker/decode/open-image.ts';
-import { bmp, ddsHeader, exr, psd, radianceHeader, tga } from '../../support/format-writers.ts';
+import { exr } from '../../support/exr-writer.ts';
+import { bmp, ddsHeader, psd, radianceHeader, tga } from '../../support/format-writers.ts';
 import { sample } from '../inputs.ts';
 import { duration, race, report, timed } from '../measure.ts';
 
@@ -17,6 +18,7 @@ async function filesOf(side) {
     'bc1.dds': Buffer.concat([ddsHeader(size, 'DXT1'), randomBytes((side * side) / 2)]),
     'bc7.dds': Buffer.concat([ddsHeader(size, 98), randomBytes(side * side)]),
     exr: exr(size, { R: light, G: light, B: light }),
+    'zip.exr': exr(size, { R: light, G: light, B: light }, { compression: 'zip' }),
     hdr: Buffer.concat([radianceHeader(size), raster.data.map((value, at) => (at % 4 === 3 ? 129 : value))]),
   };
   for (const format of ['png', 'jpeg', 'webp', 'gif', 'tiff', 'avif'])
