@@ -1,5 +1,4 @@
 import { app } from 'electron';
-import { locateLibrary } from './library/library.ts';
 import { parseLaunch, type Launch } from './shell/arguments.ts';
 import { clearCopies } from './shell/copies.ts';
 import { showFailure } from './shell/dialogs.ts';
@@ -11,7 +10,6 @@ import { startLog } from './shell/log.ts';
 import { installMenu } from './shell/menu.ts';
 import { registerScheme, serveScheme } from './shell/protocol.ts';
 import { runCli } from './shell/run-cli.ts';
-
 import { showWindow } from './shell/window.ts';
 
 function runApp(launch: Launch): void {
@@ -20,7 +18,7 @@ function runApp(launch: Launch): void {
   registerScheme();
   const host = new Host(launch.workers);
   // The library opens, and its backlog starts, while Chromium is still starting.
-  const opened = host.open(locateLibrary(launch.library));
+  const opened = host.openFirst(launch.library);
   const ready = app.whenReady().then(async () => {
     lockDownSession();
     serveScheme(host);

@@ -1,7 +1,7 @@
 // prettier-ignore
 export const readableExtensions: string[] = [
   'png', 'apng', 'jpg', 'jpeg', 'jpe', 'jfif', 'webp', 'gif', 'tif', 'tiff', 'avif',
-  'tga', 'targa', 'bmp', 'psd', 'psb', 'dds', 'exr', 'hdr',
+  'tga', 'targa', 'bmp', 'psd', 'psb', 'dds', 'exr', 'hdr', 'svg', 'svgz',
 ];
 
 export interface UnreadFormat {
@@ -24,7 +24,7 @@ const unreadFormats: UnreadFormat[] = [
   { label: 'a Paint.NET document', exportAs: 'PNG', extensions: ['pdn'] },
   { label: 'an Aseprite document', exportAs: 'PNG or GIF', extensions: ['ase', 'aseprite'] },
   { label: 'a pixel editor document', exportAs: 'PNG', extensions: ['pyxel', 'piskel', 'pxo'] },
-  { label: 'a vector drawing', exportAs: 'PNG at the largest size you need', extensions: ['svg', 'svgz', 'ai', 'eps'] },
+  { label: 'a vector drawing', exportAs: 'SVG, or as PNG at the largest size you need', extensions: ['ai', 'eps'] },
   { label: 'a KTX texture', exportAs: 'PNG, TGA or DDS', extensions: ['ktx', 'ktx2'] },
   { label: 'a GPU texture', exportAs: 'PNG, TGA or DDS', extensions: ['basis', 'astc', 'pvr', 'pkm', 'crn', 'vtf'] },
   { label: 'a HEIC photo', exportAs: 'JPEG or PNG', extensions: ['heic', 'heif'] },

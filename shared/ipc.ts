@@ -21,6 +21,9 @@ import {
   type VerifyReport,
   type WatchedFolder,
 } from './model.ts';
+import { configEditSchema } from './project/config-edit.ts';
+import { engineIds } from './project/engines.ts';
+import type { OutputDetail, ProjectState } from './project/model.ts';
 import { recipeSchema, type Recipes } from './recipe.ts';
 import { roles, type Role } from './roles.ts';
 import type { Inspection } from './tasks.ts';
@@ -42,7 +45,9 @@ const query = v.object({
 });
 const menuItem = v.object({ label: v.string(), enabled: v.optional(v.boolean()), checked: v.optional(v.boolean()) });
 
-export type LibraryState = { folder: string; recent: string[] } & ({ open: true } | { open: false; problem: string });
+export type LibraryState = { folder: string; recent: string[] } & (
+  { open: true; isProject: boolean } | { open: false; problem: string }
+);
 
 interface Request<Args, Result> {
   args: v.GenericSchema<Args>;
@@ -57,8 +62,30 @@ function returns<Result = void>(): <const Items extends v.TupleItems>(
   return (...items) => ({ args: v.strictTuple(items) as never });
 }
 
+const projectRequests = {
+  /** Null while a plain library is open. */
+  projectState: returns<ProjectState | null>()(),
+  outputsOf: returns<OutputDetail[]>()(id),
+  openProject: returns()(),
+  newProject: returns()(v.nullable(v.picklist(engineIds))),
+  openSampleProject: returns()(),
+  closeProject: returns()(),
+  allowOutside: returns()(v.array(path)),
+  /** Returns the edit's number, or null if it changed nothing. */
+  editProject: returns<number | null>()(v.array(configEditSchema)),
+  replayEdit: returns()(id, v.picklist(['undo', 'redo'])),
+  showProjectFile: returns()(),
+  /** Of a target or, with null, of the sources. */
+  showProjectFolder: returns()(v.nullable(path)),
+};
+export type ProjectRequestName = keyof typeof projectRequests;
+
+/** In a project, the folder of its sources that files are copied into. */
+const into = v.optional(v.string());
+
 /** All that the window may ask. Where a request opens a dialog, null means that the user cancelled. */
 export const requests = {
+  ...projectRequests,
   libraryState: returns<LibraryState>()(),
   chooseLibrary: returns()(v.picklist(['open', 'openFile', ...storageModes])),
   reopenLibrary: returns()(path),
@@ -79,9 +106,9 @@ export const requests = {
   inspect: returns<Inspection>()(sha256Schema),
   fidelity: returns<Fidelity>()(comparisonSchema),
 
-  importPaths: returns<ImportSummary | null>()(v.array(path)),
-  importChosen: returns<ImportSummary | null>()(v.picklist(['files', 'folder'])),
-  importPasted: returns<ImportSummary>()(v.instance(Uint8Array)),
+  importPaths: returns<ImportSummary | null>()(v.array(path), into),
+  importChosen: returns<ImportSummary | null>()(v.picklist(['files', 'folder']), into),
+  importPasted: returns<ImportSummary | null>()(v.instance(Uint8Array), into),
   importSamples: returns<ImportSummary>()(),
   /** Answers once none of these is pending, with those in error. */
   settle: returns<AssetFailure[]>()(ids),

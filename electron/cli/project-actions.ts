@@ -1,9 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { EngineId } from '../../shared/project/engines.ts';
-import type { BuildReport } from '../../shared/project/model.ts';
+import { PROJECT_FILE, type BuildReport } from '../../shared/project/model.ts';
 import { ConfigError } from '../../shared/project/read-config.ts';
-import { PROJECT_FILE } from '../../shared/project/schema.ts';
 import { counted, formatCount } from '../../shared/words.ts';
 import { loadProjects, type Library, type Project } from '../library/library.ts';
 import { conclude, inLibrary, UsageError, type GlobalOptions } from './context.ts';

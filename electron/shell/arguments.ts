@@ -10,11 +10,13 @@ export function parseLaunch(): Launch {
   // Not strict: Chromium's own switches are among the arguments.
   const { values, positionals } = parseArgs({
     args: process.argv.slice(1),
-    options: { library: { type: 'string' }, workers: { type: 'string' } },
+    options: { library: { type: 'string' }, project: { type: 'string' }, workers: { type: 'string' } },
     strict: false,
     allowPositionals: true,
   });
-  const library = typeof values.library === 'string' ? values.library : process.env.ARTKILN_LIBRARY;
+  const library = [values.project, values.library, process.env.ARTKILN_LIBRARY].find(
+    (each) => typeof each === 'string',
+  );
   const workers = parseInt(String(values.workers));
   return {
     library: library ? resolve(library) : undefined,

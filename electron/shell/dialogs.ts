@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
-import { dialog, Menu, type OpenDialogOptions } from 'electron';
+import { app, dialog, Menu, type OpenDialogOptions } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
 import { readableExtensions } from '../../shared/formats.ts';
 import type { ArgsOf } from '../../shared/ipc.ts';
+import { someNames } from '../../shared/words.ts';
 import { readPreferences, savePreferences } from './preferences.ts';
 import { currentWindow } from './window.ts';
 
@@ -23,6 +24,19 @@ async function ask(options: OpenDialogOptions): Promise<string[]> {
 /** For what the page did not ask for, and so cannot report. */
 export function showFailure(error: unknown): void {
   dialog.showErrorBox('Artkiln', messageOf(error));
+}
+
+export async function askAboutOverwriting(names: string[]): Promise<'keep-both' | 'replace' | 'cancel'> {
+  // Files that are named at launch arrive before any dialog can be shown.
+  await app.whenReady();
+  const { response } = await dialog.showMessageBox({
+    type: 'question',
+    message: `The project already has ${names.length === 1 ? 'a file' : 'files'} by that name.`,
+    detail: someNames(names),
+    buttons: ['Keep Both', 'Replace', 'Cancel'],
+    cancelId: 2,
+  });
+  return (['keep-both', 'replace', 'cancel'] as const)[response]!;
 }
 
 export function askForImages(title: string, { several }: { several: boolean }): Promise<string[]> {

@@ -2,20 +2,19 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, nativeTheme, shell } from 'electron';
-import type { ImportSummary } from '../../shared/model.ts';
 import { asPastedFile, copiesFolder, isUntouchedCopy, startDrag } from './copies.ts';
 import { askForFolder, askForImages, askForLibraryFile, showContextMenu } from './dialogs.ts';
 import type { Host } from './host.ts';
 import type { Handlers } from './ipc.ts';
 import { log } from './log.ts';
 import { savePreferences } from './preferences.ts';
+import { createProjectHandlers } from './project-handlers.ts';
 
 /** Each request, in terms of the library and the system's dialogs. */
 export function createHandlers(host: Host): Handlers {
   let lastExport: string | undefined;
   /** The only folders that the page may have opened. */
   const exported = new Set<string>();
-  const importPaths = (paths: string[]): Promise<ImportSummary> => host.library.importer.run(paths);
   const copyOut = (asset: number, variant: number | null): Promise<string> =>
     host.library.pictures.copyOut(asset, variant, copiesFolder());
 
@@ -31,6 +30,7 @@ export function createHandlers(host: Host): Handlers {
   }
 
   return {
+    ...createProjectHandlers(host),
     libraryState: () => host.state(),
     async chooseLibrary(how) {
       const isNew = how !== 'open' && how !== 'openFile';
@@ -71,22 +71,22 @@ export function createHandlers(host: Host): Handlers {
     fidelity: (comparison) => host.library.pictures.fidelity(comparison),
 
     // One of our own copies, dragged out and let go over the window again, is no import.
-    async importPaths(paths) {
+    async importPaths(paths, into) {
       const areOurs = await Promise.all(paths.map(isUntouchedCopy));
-      return areOurs.every(Boolean) ? null : importPaths(paths);
+      return areOurs.every(Boolean) ? null : host.receive(paths, into);
     },
-    async importChosen(what) {
+    async importChosen(what, into) {
       const paths =
         what === 'files'
           ? await askForImages('Import', { several: true })
           : [await askForFolder('Import a folder', 'Import')];
-      return paths[0] ? importPaths(paths as string[]) : null;
+      return paths[0] ? host.receive(paths as string[], into) : null;
     },
-    importPasted: (png) => asPastedFile(png, (path) => importPaths([path])),
+    importPasted: (png, into) => asPastedFile(png, (path) => host.receive([path], into)),
     async importSamples() {
       const folder = join(app.getPath('userData'), 'Sample art');
       await host.library.pictures.drawSamples(folder);
-      const summary = await importPaths([folder]);
+      const summary = await host.library.importer.run([folder]);
       await host.library.covers.addSampleGame(summary.ids);
       return summary;
     },

@@ -9,12 +9,15 @@ import {
   defaultWorkerCount,
   explainStorageFault,
   Library,
+  locateLibrary,
   rememberLibrary,
   type Location,
 } from '../library/library.ts';
 import { feedActivity } from './activity-feed.ts';
+import { askAboutOverwriting } from './dialogs.ts';
 import { tellWindow } from './ipc.ts';
 import { log } from './log.ts';
+import { openForProject, placeOf, projectAt } from './open-project.ts';
 import { readPreferences, savePreferences } from './preferences.ts';
 
 const RECENT_LIBRARIES = 8;
@@ -52,15 +55,17 @@ export class Host extends EventEmitter<{ switched: [] }> {
   state(): LibraryState {
     const recent = readPreferences().recentLibraries ?? [];
     return this.#library
-      ? { recent, open: true, folder: this.#library.folder }
+      ? { recent, open: true, folder: placeOf(this.#library), isProject: !!this.#library.project }
       : { recent, open: false, ...this.#failure };
   }
 
   /** If it cannot be opened, the library in use stays open and this throws. With none in use, the window says why. */
   async open(location: Location & { storage?: StorageMode }): Promise<void> {
-    if (location.folder === this.#library?.folder) return;
+    const project = projectAt(location.folder);
+    if (this.#library && (project ?? location.folder) === placeOf(this.#library)) return;
     try {
-      const library = await Library.open({ ...location, workers: this.#workers, log: (text) => log.warn(text) });
+      const options = { workers: this.#workers, log: (text: string) => log.warn(text) };
+      const library = await (project ? openForProject(project, options) : Library.open({ ...location, ...options }));
       await this.close();
       this.#adopt(library);
     } catch (error) {
@@ -76,15 +81,36 @@ export class Host extends EventEmitter<{ switched: [] }> {
   /** Opens it, and makes it the one that the app and the command use from now on. */
   async choose(location: Location & { storage?: StorageMode }): Promise<void> {
     await this.open(location);
-    if (this.#library) rememberLibrary(this.#library.folder);
+    if (!this.#library) return;
+    savePreferences({ project: this.#library.project?.folder });
+    if (!this.#library.project) rememberLibrary(this.#library.folder);
+  }
+
+  /** At launch: what is named, or else the project that was open last time, or else the user's library. */
+  openFirst(named: string | undefined): Promise<void> {
+    const { project } = readPreferences();
+    return this.open(
+      !named && project && projectAt(project) ? { folder: project, mustExist: true } : locateLibrary(named),
+    );
+  }
+
+  async closeProject(): Promise<void> {
+    await this.open(locateLibrary(undefined));
+    savePreferences({ project: undefined });
   }
 
   #adopt(library: Library): void {
     this.#library = library;
     log.info(`Opened ${library.folder}`);
-    const others = readPreferences().recentLibraries?.filter((folder) => folder !== library.folder) ?? [];
-    savePreferences({ recentLibraries: [library.folder, ...others].slice(0, RECENT_LIBRARIES) });
+    const others = readPreferences().recentLibraries?.filter((folder) => folder !== placeOf(library)) ?? [];
+    savePreferences({ recentLibraries: [placeOf(library), ...others].slice(0, RECENT_LIBRARIES) });
     this.#stopFeed = feedActivity(library);
+    if (library.project) {
+      // Bad settings are told by a banner, which goes when they are mended.
+      library.project.on('problem', (text) => text === library.project?.state().problem || this.#tellProblem(text));
+      library.start();
+      return library.project.watch();
+    }
     // A rescan meets the same unreadable file each time, and says so once.
     const reported = new Set<string>();
     library.on('watchedImport', (summary) => {
@@ -114,9 +140,19 @@ export class Host extends EventEmitter<{ switched: [] }> {
     void this.#windowShown.then(() => tellWindow({ type: 'imported', summary, subject }));
   }
 
+  /** A project's folder is opened. Anything else is imported or, in a project, copied to a folder of its sources. */
+  async receive(paths: string[], into = ''): Promise<ImportSummary | null> {
+    const project = paths.length === 1 && projectAt(paths[0]!);
+    if (project) return this.choose({ folder: project, mustExist: true }).then(() => null);
+    return this.library.project
+      ? this.library.project.add(paths, into, askAboutOverwriting)
+      : this.library.importer.run(paths);
+  }
+
   /** For files named at launch, or handed over by the system. */
   async importFromOutside(paths: string[]): Promise<void> {
-    this.#announce(await this.library.importer.run(paths));
+    const summary = await this.receive(paths);
+    if (summary) this.#announce(summary);
   }
 
   async close(): Promise<void> {

@@ -12,7 +12,7 @@ const isMac = process.platform === 'darwin';
 const nativeActions: Partial<Record<CommandId, string>> = { selectAll: 'selectAll:', undo: 'undo:', redo: 'redo:' };
 const separator: Item = { type: 'separator' };
 
-function item(command: CommandId): Item {
+function item(command: CommandId, enabled = true): Item {
   const { label, keys }: { label: string; keys?: string } = commands[command];
   const click = (): void => {
     // A file panel's own text field gets these only as native actions.
@@ -22,7 +22,7 @@ function item(command: CommandId): Item {
     showWindow();
     tellWindow({ type: 'command', command });
   };
-  return { id: command, label, accelerator: keys, click };
+  return { id: command, label, accelerator: keys, enabled, click };
 }
 
 function recentLibraries(host: Host): Item[] {
@@ -48,6 +48,8 @@ function workerCounts(host: Host): Item[] {
 }
 
 function template(host: Host): Item[] {
+  const state = host.state();
+  const isProject = state.open && state.isProject;
   return [
     ...(isMac ? [{ role: 'appMenu' } as const] : []),
     {
@@ -55,9 +57,13 @@ function template(host: Host): Item[] {
       submenu: [
         item('importFiles'),
         item('importFolder'),
-        item('watchFolder'),
+        item('watchFolder', !isProject),
         separator,
         item('export'),
+        separator,
+        item('newProject'),
+        item('openProject'),
+        item('closeProject', isProject),
         separator,
         item('newLibrary'),
         item('openLibrary'),
@@ -103,7 +109,7 @@ function template(host: Host): Item[] {
         item('retryAll'),
         { label: 'Workers', submenu: workerCounts(host) },
         separator,
-        item('recipes'),
+        item('recipes', !isProject),
         item('storage'),
       ],
     },

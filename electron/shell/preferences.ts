@@ -10,6 +10,8 @@ const schema = v.object({
   theme: v.optional(v.picklist(themes)),
   maximized: v.optional(v.boolean()),
   workers: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
+  /** The one to open at launch. The command's own library stays what it was. */
+  project: v.optional(v.string()),
   lastFolder: v.optional(v.string()),
   recentLibraries: v.optional(v.array(v.string())),
 });

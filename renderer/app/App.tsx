@@ -9,6 +9,10 @@ import { LibraryProblem } from '../library/LibraryProblem.tsx';
 import { NewLibraryDialog } from '../library/NewLibraryDialog.tsx';
 import { RecipesDialog } from '../library/RecipesDialog.tsx';
 import { StorageDialog } from '../library/StorageDialog.tsx';
+import { NewProjectDialog } from '../project/NewProjectDialog.tsx';
+import { ProjectBanner } from '../project/ProjectBanner.tsx';
+import { RuleDialog } from '../project/RuleDialog.tsx';
+import { TargetDialog } from '../project/TargetDialog.tsx';
 import { useNavigation, type DialogName } from '../ui/navigation.ts';
 import { NoticeLayer } from '../ui/NoticeLayer.tsx';
 import { Pane } from '../ui/Pane.tsx';
@@ -24,6 +28,9 @@ const dialogs: Record<DialogName, () => ReactNode> = {
   newLibrary: NewLibraryDialog,
   shortcuts: ShortcutsDialog,
   notices: NoticesDialog,
+  newProject: NewProjectDialog,
+  target: TargetDialog,
+  rule: RuleDialog,
 };
 
 function StallBanner(): ReactNode {
@@ -52,6 +59,7 @@ export function App(): ReactNode {
           <Pane name="The counts" className="top-bar">
             <TopBar />
             <StallBanner />
+            {library.isProject && <ProjectBanner />}
           </Pane>
           <Pane key={view} name="This view">
             {view === 'assets' ? <AssetsView /> : <CoversView />}

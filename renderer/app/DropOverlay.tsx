@@ -1,4 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { openFolder } from '../browsing/list.ts';
+import { isProject } from '../ipc/api.ts';
 import { importFiles } from '../ipc/importing.ts';
 
 /** Makes the whole window a drop target. A part that takes a drop for itself prevents the event's default. */
@@ -17,7 +19,7 @@ export function DropOverlay(): ReactNode {
       setOver(false);
       if (event.defaultPrevented) return;
       event.preventDefault();
-      if (event.dataTransfer?.files.length) void importFiles([...event.dataTransfer.files]);
+      if (event.dataTransfer?.files.length) void importFiles([...event.dataTransfer.files], openFolder());
     }
     window.addEventListener('dragover', onDragOver, listening);
     window.addEventListener('dragleave', ({ relatedTarget }) => relatedTarget ?? setOver(false), listening);
@@ -28,7 +30,7 @@ export function DropOverlay(): ReactNode {
   return (
     isOver && (
       <div className="drop-overlay">
-        <span>Drop to import</span>
+        <span>{isProject() ? `Drop to copy into ${openFolder() ?? 'the project'}` : 'Drop to import'}</span>
       </div>
     )
   );

@@ -3,9 +3,9 @@ import prettyMs from 'pretty-ms';
 import type { ReactNode } from 'react';
 import { statuses, type Activity } from '../../shared/model.ts';
 import { formatCount } from '../../shared/words.ts';
-import { browse, useList } from '../browsing/list.ts';
+import { browse, openFolder, useList } from '../browsing/list.ts';
 import icon from '../icon.svg?no-inline';
-import { call, useLive } from '../ipc/api.ts';
+import { call, isProject, useLive } from '../ipc/api.ts';
 import { importChosen } from '../ipc/importing.ts';
 import { showMenu } from '../ipc/menu.ts';
 import { IconButton, Segmented } from '../ui/controls.tsx';
@@ -96,10 +96,10 @@ function Progress({ importing, batch, paused, stall }: Activity): ReactNode {
 
 function chooseImport(): Promise<void> {
   return showMenu([
-    { label: 'Files…', run: () => importChosen('files') },
-    { label: 'Folder…', run: () => importChosen('folder') },
+    { label: 'Files…', run: () => importChosen('files', openFolder()) },
+    { label: 'Folder…', run: () => importChosen('folder', openFolder()) },
     null,
-    { label: 'Watch a Folder…', run: () => call('watchChosen') },
+    { label: 'Watch a Folder…', enabled: !isProject(), run: () => call('watchChosen') },
   ]);
 }
 

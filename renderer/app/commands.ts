@@ -1,11 +1,13 @@
 import type { CommandId } from '../../shared/commands.ts';
 import { retry } from '../browsing/actions.ts';
+import { openFolder } from '../browsing/list.ts';
 import { selectAll, useSelection } from '../browsing/selection.ts';
 import { redo, undo } from '../browsing/undo.ts';
 import { redoCoverEdit, undoCoverEdit } from '../covers/editor.ts';
-import { call } from '../ipc/api.ts';
+import { call, isProject } from '../ipc/api.ts';
 import { importChosen } from '../ipc/importing.ts';
 import { openDialog, showView, useNavigation } from '../ui/navigation.ts';
+import { toast } from '../ui/notices.ts';
 import { switchTheme } from './theme.ts';
 
 export function isTyping(): boolean {
@@ -20,10 +22,18 @@ function editing(textCommand: string, otherwise: () => unknown): () => unknown {
 }
 
 const actions: Record<CommandId, () => unknown> = {
-  importFiles: () => importChosen('files'),
-  importFolder: () => importChosen('folder'),
+  importFiles: () => importChosen('files', openFolder()),
+  importFolder: () => importChosen('folder', openFolder()),
   watchFolder: () => call('watchChosen'),
-  export: () => (inCovers() ? document.getElementById('export-covers')?.click() : openDialog('export')),
+  export: () =>
+    inCovers()
+      ? document.getElementById('export-covers')?.click()
+      : isProject()
+        ? toast({ text: 'A project needs no export: its targets are kept up to date.' })
+        : openDialog('export'),
+  newProject: () => openDialog('newProject'),
+  openProject: () => call('openProject'),
+  closeProject: () => call('closeProject'),
   newLibrary: () => openDialog('newLibrary'),
   openLibrary: () => call('chooseLibrary', 'open'),
   openLibraryFile: () => call('chooseLibrary', 'openFile'),

@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { RequestName } from '../../shared/ipc.ts';
+import { openFolder } from '../browsing/list.ts';
 import { highlighted } from '../browsing/selection.ts';
 import { queryClient } from '../ipc/api.ts';
 import { importPasted, reportImport } from '../ipc/importing.ts';
@@ -39,6 +40,6 @@ export function listenToApp(): void {
   window.addEventListener('focus', () => void queryClient.invalidateQueries({ queryKey: ['watchedFolders'] }));
   window.addEventListener('keydown', runEditingKey);
   window.addEventListener('paste', ({ clipboardData }) => {
-    if (!isTyping() && clipboardData?.files.length) void importPasted([...clipboardData.files]);
+    if (!isTyping() && clipboardData?.files.length) void importPasted([...clipboardData.files], openFolder());
   });
 }

@@ -5,7 +5,7 @@ import type { AssetQuery } from '../../shared/model.ts';
 import { useAssetQuery } from '../browsing/list.ts';
 import { useSelection } from '../browsing/selection.ts';
 import { Inspector } from '../inspector/Inspector.tsx';
-import { call, useLive } from '../ipc/api.ts';
+import { call, isProject, useLive } from '../ipc/api.ts';
 import { importChosen, reportImport } from '../ipc/importing.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { EmptyState } from '../ui/controls.tsx';
@@ -28,9 +28,24 @@ function Welcome(): ReactNode {
             Choose a folder
           </button>
           <BusyButton action={() => call('importSamples').then(reportImport)}>Try sample art</BusyButton>
+          <BusyButton action={() => call('openSampleProject')}>Try a sample project</BusyButton>
         </div>
-        <small>PNG · JPEG · TGA · PSD · DDS · EXR · HDR · TIFF · WebP · AVIF · GIF · BMP</small>
+        <small>PNG · JPEG · TGA · PSD · DDS · EXR · HDR · TIFF · WebP · AVIF · GIF · BMP · SVG</small>
       </EmptyState>
+    </main>
+  );
+}
+
+function EmptyProject(): ReactNode {
+  const source = useLive('projectState')?.config?.source;
+  return (
+    <main className="welcome">
+      {source && (
+        <EmptyState icon={ImagePlus} title={`Save art in “${source}”, or drop it here`}>
+          <p>Every save is built for each target at once. What you drop is copied into that folder.</p>
+          <button onClick={() => call('showProjectFolder', null)}>Open the folder</button>
+        </EmptyState>
+      )}
     </main>
   );
 }
@@ -80,7 +95,11 @@ export function AssetsView(): ReactNode {
         <Sidebar activity={activity} />
       </Pane>
       {isEmpty ? (
-        <Welcome />
+        isProject() ? (
+          <EmptyProject />
+        ) : (
+          <Welcome />
+        )
       ) : (
         <>
           <Pane name="The list" className="browser" resetKey={JSON.stringify([query, activity.stall])}>

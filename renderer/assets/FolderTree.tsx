@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import type { FolderCount } from '../../shared/model.ts';
 import { browse, useList } from '../browsing/list.ts';
 import { selectAll } from '../browsing/selection.ts';
-import { useLive } from '../ipc/api.ts';
+import { isProject, useLive } from '../ipc/api.ts';
 import { showMenu } from '../ipc/menu.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { openDialog } from '../ui/navigation.ts';
@@ -51,7 +51,9 @@ function FolderItem({ name, branch, depth }: { name: string; branch: Branch; dep
   function onContextMenu(): Promise<void> {
     open();
     return showMenu([
-      { label: 'Export Folder…', run: () => openDialog('export') },
+      isProject()
+        ? { label: 'Folder Settings…', run: () => openDialog('rule', branch.path) }
+        : { label: 'Export Folder…', run: () => openDialog('export') },
       { label: 'Select All', run: selectAll },
     ]);
   }

@@ -18,8 +18,9 @@ import { themes } from '../../shared/ipc.ts';
 import type { Activity } from '../../shared/model.ts';
 import { baseName } from '../../shared/words.ts';
 import { browse, useList } from '../browsing/list.ts';
-import { call, useLive } from '../ipc/api.ts';
+import { call, isProject, useLive } from '../ipc/api.ts';
 import { showMenu } from '../ipc/menu.ts';
+import { Targets } from '../project/Targets.tsx';
 import { IconButton } from '../ui/controls.tsx';
 import { useLooks } from '../ui/looks.ts';
 import { openDialog } from '../ui/navigation.ts';
@@ -83,8 +84,19 @@ function LibrarySwitch(): ReactNode {
       { label: 'Open Library…', run: () => call('chooseLibrary', 'open') },
       { label: 'Open Portable Library…', run: () => call('chooseLibrary', 'openFile') },
       { label: 'New Library…', run: () => openDialog('newLibrary') },
+      null,
+      { label: 'Open Project…', run: () => call('openProject') },
+      { label: 'New Project…', run: () => openDialog('newProject') },
+      { label: 'Close Project', enabled: isProject(), run: () => call('closeProject') },
     ]);
-  return <NavItem icon={Library} label="Switch library" title={current} onClick={choose} />;
+  return (
+    <NavItem
+      icon={Library}
+      label={isProject() ? baseName(current) : 'Switch library'}
+      title={current}
+      onClick={choose}
+    />
+  );
 }
 
 const themeLabels = { system: 'Same as the System', dark: 'Dark', light: 'Light' };
@@ -114,13 +126,15 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           isCurrent={!shelf && !folder}
           onClick={() => browse({})}
         />
-        <NavItem
-          icon={Trash2}
-          label="Trash"
-          count={trash}
-          isCurrent={shelf === 'trash'}
-          onClick={() => browse({ shelf: 'trash' })}
-        />
+        {!isProject() && (
+          <NavItem
+            icon={Trash2}
+            label="Trash"
+            count={trash}
+            isCurrent={shelf === 'trash'}
+            onClick={() => browse({ shelf: 'trash' })}
+          />
+        )}
         {(missing > 0 || shelf === 'missing') && (
           <NavItem
             icon={FileQuestion}
@@ -130,14 +144,14 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
             onClick={() => browse({ shelf: 'missing' })}
           />
         )}
-        <WatchedFolders />
+        {isProject() ? <Targets /> : <WatchedFolders />}
         <section>
           <h2>Folders</h2>
           <FolderTree />
         </section>
       </div>
       <div className="sidebar-foot">
-        <NavItem icon={SlidersHorizontal} label="Recipes" onClick={() => openDialog('recipes')} />
+        {!isProject() && <NavItem icon={SlidersHorizontal} label="Recipes" onClick={() => openDialog('recipes')} />}
         <NavItem icon={HardDrive} label="Storage" onClick={() => openDialog('storage')} />
         <ThemeSwitch />
         <LibrarySwitch />

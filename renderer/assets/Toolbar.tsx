@@ -1,9 +1,10 @@
-import { LayoutGrid, List, Trash2, Upload } from 'lucide-react';
+import { LayoutGrid, List, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { roleLabels } from '../../shared/roles.ts';
 import { baseName, counted } from '../../shared/words.ts';
 import { emptyTrash } from '../browsing/actions.ts';
 import { filter, useList } from '../browsing/list.ts';
+import { isProject } from '../ipc/api.ts';
 import { IconButton, Select, Slider } from '../ui/controls.tsx';
 import { useLooks } from '../ui/looks.ts';
 import { openDialog } from '../ui/navigation.ts';
@@ -53,6 +54,10 @@ export function Toolbar({ total }: { total: number }): ReactNode {
         {shelf === 'trash' ? (
           <button disabled={total === 0} onClick={emptyTrash}>
             <Trash2 /> Empty trash
+          </button>
+        ) : isProject() ? (
+          <button onClick={() => openDialog('rule', folder ?? '')}>
+            <SlidersHorizontal /> {folder ? 'Folder settings' : 'Settings for all'}
           </button>
         ) : (
           <button onClick={() => openDialog('export')}>

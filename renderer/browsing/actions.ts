@@ -3,11 +3,12 @@ import type { Asset, AssetQuery } from '../../shared/model.ts';
 import { roleLabels, roles, type Role } from '../../shared/roles.ts';
 import { counted, someNames } from '../../shared/words.ts';
 import { previewAsCover } from '../covers/editor.ts';
-import { call } from '../ipc/api.ts';
+import { call, isProject } from '../ipc/api.ts';
 import { showMenu, type MenuItem } from '../ipc/menu.ts';
 import { openDialog } from '../ui/navigation.ts';
 import { confirm, toast } from '../ui/notices.ts';
 import { useList } from './list.ts';
+import { editProject, globsOf } from './project-edits.ts';
 import { highlighted, leaveList } from './selection.ts';
 import { undoable, type Change } from './undo.ts';
 
@@ -37,17 +38,36 @@ async function moveOut(trashed: boolean): Promise<Change | null> {
   return { text, redo, undo: () => call('setTrashed', ids, !trashed) };
 }
 
-export const trash = (): Promise<void> => undoable(() => moveOut(true));
+/** What a project holds is said by its folder and its settings, so it has no trash. */
+function leaveOut(): Promise<void> {
+  return editProject(async () => {
+    const match = await globsOf(await highlighted());
+    const text = `${counted(match.length, 'asset')} left out of the project. No source was deleted`;
+    return { text, edits: match.length > 0 ? [{ kind: 'ignore', match }] : [] };
+  });
+}
+
+export const trash = (): Promise<void> => (isProject() ? leaveOut() : undoable(() => moveOut(true)));
 export const putBack = (): Promise<void> => undoable(() => moveOut(false));
 
 /** Null goes back to detection. */
 export function setRole(role: Role | null): Promise<void> {
+  const textFor = (count: number): string =>
+    `${counted(count, 'asset')} set to ${role ? roleLabels[role] : 'the detected role'}`;
+  if (isProject())
+    return editProject(async () => {
+      const match = await globsOf(await highlighted());
+      return {
+        text: textFor(match.length),
+        edits: match.length > 0 ? [{ kind: 'rule', match, target: null, changes: { role } }] : [],
+      };
+    });
   return undoable(async () => {
     const ids = await highlighted();
     const before = await call('setRole', ids, role);
     if (before.length === 0) return null;
     return {
-      text: `${counted(ids.length, 'asset')} set to ${role ? roleLabels[role] : 'the detected role'}`,
+      text: textFor(ids.length),
       redo: () => call('setRole', ids, role),
       undo: () => Promise.all(before.map((group) => call('setRole', group.ids, group.role))),
     };
@@ -105,15 +125,17 @@ export async function showSelectionMenu(): Promise<void> {
   }));
   return showMenu([
     { label: 'Preview as Cover', enabled: !!only && !only.error, run: showAsCover },
-    { label: 'Export…', run: () => openDialog('export') },
+    isProject()
+      ? { label: 'Settings…', run: () => openDialog('rule') }
+      : { label: 'Export…', run: () => openDialog('export') },
     { label: 'Show Source File', enabled: !!only, run: () => call('reveal', only!.id, null) },
     null,
     ...roleItems,
     { label: 'Detect Role', run: () => setRole(null) },
     null,
     { label: 'Retry', enabled: totals.error > 0, run: () => retry() },
-    { label: 'Replace Source…', enabled: !!only, run: replaceSource },
+    { label: 'Replace Source…', enabled: !!only && !isProject(), run: replaceSource },
     null,
-    { label: 'Move to Trash', run: trash },
+    { label: isProject() ? 'Leave Out of the Project' : 'Move to Trash', run: trash },
   ]);
 }

@@ -34,3 +34,6 @@ export function browse(place: Place): void {
 }
 
 export const filter = (changes: Partial<List>): void => useList.setState(changes);
+
+/** In a project, what is dropped or imported is copied here. */
+export const openFolder = (): string | undefined => useList.getState().place.folder;

@@ -1,7 +1,7 @@
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
 import type { AssetDetail } from '../../shared/model.ts';
-import { call } from '../ipc/api.ts';
+import { call, isProject } from '../ipc/api.ts';
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const outcomes = { done: 'Done', failed: 'Failed', interrupted: 'Interrupted' };
@@ -22,7 +22,7 @@ export function History({ asset }: { asset: AssetDetail }): ReactNode {
             {sha256 === asset.sha256 ? (
               <small>Current</small>
             ) : (
-              <button onClick={() => call('restoreRevision', id, sha256)}>Restore</button>
+              !isProject() && <button onClick={() => call('restoreRevision', id, sha256)}>Restore</button>
             )}
           </div>
         ))}

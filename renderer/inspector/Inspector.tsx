@@ -8,10 +8,11 @@ import { roleLabels } from '../../shared/roles.ts';
 import { baseName, remarksOn } from '../../shared/words.ts';
 import { replaceSource, retry, setRole } from '../browsing/actions.ts';
 import { setExpanded, useSelection } from '../browsing/selection.ts';
-import { queryFor, useLive } from '../ipc/api.ts';
+import { isProject, queryFor, useLive } from '../ipc/api.ts';
 import { EmptyState, Select } from '../ui/controls.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { History } from './History.tsx';
+import { Outputs } from './Outputs.tsx';
 import { SelectionActions } from './SelectionActions.tsx';
 import { Several } from './Several.tsx';
 import { VariantList } from './VariantList.tsx';
@@ -28,7 +29,7 @@ function ErrorCard({ error }: { error: Failure }): ReactNode {
         <button onClick={() => retry()}>
           <RotateCw /> Retry
         </button>
-        <button onClick={replaceSource}>Replace source…</button>
+        {!isProject() && <button onClick={replaceSource}>Replace source…</button>}
       </div>
     </section>
   );
@@ -53,20 +54,28 @@ function NoPreview(): ReactNode {
 }
 
 function One({ asset }: { asset: AssetDetail }): ReactNode {
-  const { name, folder, status, running, role, roleOverride, error } = asset;
+  const { name, folder, status, running, role, error } = asset;
+  const { data: outputs = [] } = useQuery({ ...queryFor('outputsOf', asset.id), enabled: isProject() });
+  const roleOrigin = outputs[0]?.origins.role;
+  const roleOverride = roleOrigin && roleOrigin.kind !== 'model' ? outputs[0]!.settings.role : asset.roleOverride;
   const facts = useOriginalFacts(asset);
   // Kept by width, so that it survives a rebuild and carries over to the next asset.
   const [choice, setChoice] = useState<string | null>(null);
   const keyOf = ({ width, format }: AssetDetail['variants'][number]): string =>
     `${width === asset.facts?.width ? 'full' : width}.${format}`;
-  const chosen = asset.variants.find((candidate) => keyOf(candidate) === choice);
+  const output = outputs.find(({ target }) => target === choice)?.made;
+  const chosen = output?.variant ?? asset.variants.find((candidate) => keyOf(candidate) === choice);
   // Where the original cannot be read, the last good variant is shown, as what it is.
   const variant = chosen ?? ((error && !facts && asset.variants[0]) || null);
   const size = variant ? asset.facts : facts;
   const detected = role && !roleOverride ? `${roleLabels[role]} (detected)` : 'Detect';
   return (
     <>
-      {size ? <Viewer asset={asset} size={size} variant={variant} /> : <NoPreview />}
+      {size ? (
+        <Viewer asset={output ? { ...asset, role: output.role } : asset} size={size} variant={variant} />
+      ) : (
+        <NoPreview />
+      )}
       <div className="details">
         <div>
           <h2>{baseName(name)}</h2>
@@ -86,8 +95,23 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
           </p>
         )}
         {facts && remarksOn(facts).map((remark) => <small key={remark}>{remark}</small>)}
-        <VariantList asset={asset} facts={facts} shown={variant} onShow={(next) => setChoice(next && keyOf(next))} />
-        {asset.variants.length > 0 && status !== 'done' && (
+        <VariantList
+          asset={isProject() ? { ...asset, variants: [] } : asset}
+          facts={facts}
+          shown={variant}
+          onShow={(next) => setChoice(next && keyOf(next))}
+        />
+        {isProject() && (
+          <Outputs
+            outputs={outputs}
+            shown={
+              outputs.find(({ made }) => made && made.variant.id === variant?.id && (!output || made === output))
+                ?.target
+            }
+            onShow={setChoice}
+          />
+        )}
+        {!isProject() && asset.variants.length > 0 && status !== 'done' && (
           <small>These variants are out of date: they are from the last finished version.</small>
         )}
         <section className="stack">
@@ -100,7 +124,9 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
               onChange={(next) => setRole(next === 'auto' ? null : next)}
             />
           </div>
-          {asset.roleReason && <small>{asset.roleReason}</small>}
+          <small>
+            {roleOrigin ? `From ${roleOrigin.kind === 'model' ? roleOrigin.path : 'artkiln.json'}.` : asset.roleReason}
+          </small>
         </section>
         <SelectionActions only={asset} />
         <History asset={asset} />

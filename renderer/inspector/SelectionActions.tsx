@@ -1,8 +1,9 @@
-import { Gamepad2, RotateCw, Trash2, Undo2, Upload } from 'lucide-react';
+import { EyeOff, Gamepad2, RotateCw, SlidersHorizontal, Trash2, Undo2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Asset } from '../../shared/model.ts';
 import { putBack, retry, showAsCover, trash } from '../browsing/actions.ts';
 import { useList } from '../browsing/list.ts';
+import { isProject } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { openDialog } from '../ui/navigation.ts';
 
@@ -23,9 +24,15 @@ export function SelectionActions({ only, hasErrors }: { only?: Asset; hasErrors?
   }
   return (
     <div className="row">
-      <button aria-label="Export selection" onClick={() => openDialog('export')}>
-        <Upload /> Export
-      </button>
+      {isProject() ? (
+        <button aria-label="Settings for the selection" onClick={() => openDialog('rule')}>
+          <SlidersHorizontal /> Settings
+        </button>
+      ) : (
+        <button aria-label="Export selection" onClick={() => openDialog('export')}>
+          <Upload /> Export
+        </button>
+      )}
       {only && !only.error && couldBeKeyArt(only) && (
         <button onClick={showAsCover}>
           <Gamepad2 /> Preview as cover
@@ -37,7 +44,11 @@ export function SelectionActions({ only, hasErrors }: { only?: Asset; hasErrors?
         </button>
       )}
       <span className="grow" />
-      <IconButton icon={Trash2} label="Move to trash" onClick={trash} />
+      <IconButton
+        icon={isProject() ? EyeOff : Trash2}
+        label={isProject() ? 'Leave out of the project' : 'Move to trash'}
+        onClick={trash}
+      />
     </div>
   );
 }

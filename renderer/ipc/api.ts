@@ -29,3 +29,9 @@ export function queryFor<Name extends RequestName>(name: Name, ...args: ArgsOf<N
 export function useLive<Name extends RequestName>(name: Name, ...args: ArgsOf<Name>): ResultOf<Name> | undefined {
   return useQuery({ ...queryFor(name, ...args), placeholderData: keepPreviousData }).data;
 }
+
+/** It cannot change while the page lives, since opening anything else loads the page again. */
+export function isProject(): boolean {
+  const state = queryClient.getQueryData<ResultOf<'libraryState'>>(['libraryState']);
+  return !!state?.open && state.isProject;
+}

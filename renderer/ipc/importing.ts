@@ -36,20 +36,20 @@ export function reportImport(summary: ImportSummary | null, subject?: string): I
   return summary;
 }
 
-export async function importFiles(files: File[]): Promise<ImportSummary | null> {
+export async function importFiles(files: File[], into?: string): Promise<ImportSummary | null> {
   const paths = files.map((file) => window.artkiln.pathOf(file)).filter(Boolean);
   if (paths.length === 0) throw new Error('That is not a file on disk. Save it first, or copy and paste it.');
-  return reportImport(await call('importPaths', paths));
+  return reportImport(await call('importPaths', paths, into));
 }
 
 /** Files copied in a file manager have paths. An image copied in a paint program has only bytes. */
-export async function importPasted(files: File[]): Promise<ImportSummary | null> {
+export async function importPasted(files: File[], into?: string): Promise<ImportSummary | null> {
   const loose = files.find((file) => !window.artkiln.pathOf(file));
   return loose
-    ? reportImport(await call('importPasted', new Uint8Array(await loose.arrayBuffer())))
-    : importFiles(files);
+    ? reportImport(await call('importPasted', new Uint8Array(await loose.arrayBuffer()), into))
+    : importFiles(files, into);
 }
 
-export async function importChosen(what: 'files' | 'folder'): Promise<ImportSummary | null> {
-  return reportImport(await call('importChosen', what));
+export async function importChosen(what: 'files' | 'folder', into?: string): Promise<ImportSummary | null> {
+  return reportImport(await call('importChosen', what, into));
 }

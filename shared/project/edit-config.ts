@@ -1,25 +1,34 @@
-import * as v from 'valibot';
+import type { ConfigEdit } from './config-edit.ts';
 import { withValue } from './edit-json.ts';
 import { readConfig } from './read-config.ts';
-import { listOf, settingNames } from './schema.ts';
+import { isRuleFor, listOf, settingNames } from './schema.ts';
 
-const name = v.pipe(v.string(), v.nonEmpty());
-/** Null takes a setting away. Whether a value is right is judged by reading the file that results. */
-const changes = v.record(v.string(), v.nullable(v.union([v.string(), v.number(), v.boolean()])));
+/** A setting that was made for many files at once can be taken back from some of them. */
+function withdrawFromLists(text: string, { match, target, changes }: ConfigEdit & { kind: 'rule' }): string {
+  const files = new Set(match);
+  for (const [index, rule] of [...(readConfig(text).config.rules ?? []).entries()].reverse()) {
+    const others = listOf(rule.match).filter((glob) => !files.has(glob));
+    const isUndone = settingNames.every((setting) => !(setting in rule) || changes[setting] === null);
+    if (!isUndone || others.length === listOf(rule.match).length || !isRuleFor(rule, listOf(rule.match), target))
+      continue;
+    text =
+      others.length > 0
+        ? withValue(text, ['rules', index, 'match'], others)
+        : withValue(text, ['rules', index], undefined);
+  }
+  return text;
+}
 
-export const configEditSchema = v.variant('kind', [
-  v.object({ kind: v.literal('target'), name, changes }),
-  v.object({ kind: v.literal('remove-target'), name }),
-  v.object({ kind: v.literal('rule'), match: v.pipe(v.array(name), v.nonEmpty()), target: v.nullable(name), changes }),
-]);
-export type ConfigEdit = v.InferOutput<typeof configEditSchema>;
+function ignore(text: string, globs: string[]): string {
+  const { ignore: ignored } = readConfig(text).config;
+  const added = globs.filter((glob) => !listOf(ignored).includes(glob));
+  if (!Array.isArray(ignored) || added.length > 20) return withValue(text, ['ignore'], [...listOf(ignored), ...added]);
+  return added.reduce((edited, glob) => withValue(edited, ['ignore', -1], glob), text);
+}
 
 function editRule(text: string, { match, target, changes: asked }: ConfigEdit & { kind: 'rule' }): string {
   const rules = readConfig(text).config.rules ?? [];
-  const isSame = (a: string[], b: string[]): boolean => a.toSorted().join('\n') === b.toSorted().join('\n');
-  const own = rules.flatMap((rule, index) =>
-    isSame(listOf(rule.match), match) && isSame(listOf(rule.target), listOf(target ?? undefined)) ? index : [],
-  );
+  const own = rules.flatMap((rule, index) => (isRuleFor(rule, match, target) ? index : []));
   const latest = own.at(-1);
   const added: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(asked)) {
@@ -62,5 +71,6 @@ function editTarget(text: string, { name: target, changes: asked }: ConfigEdit &
 /** The text of `artkiln.json` after an edit, with its comments and layout. Throws a ConfigError if that is not valid. */
 export function editConfig(text: string, edit: ConfigEdit): string {
   if (edit.kind === 'remove-target') return readConfig(removeTarget(text, edit.name)).text;
-  return readConfig(edit.kind === 'rule' ? editRule(text, edit) : editTarget(text, edit)).text;
+  if (edit.kind === 'ignore') return readConfig(ignore(text, edit.match)).text;
+  return readConfig(edit.kind === 'rule' ? withdrawFromLists(editRule(text, edit), edit) : editTarget(text, edit)).text;
 }

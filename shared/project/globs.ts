@@ -21,6 +21,3 @@ export function matcherOf(globs: string[]): Matcher {
   const isLeftOut = anyOf(globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : [])));
   return (path) => isWanted(path) && !isLeftOut(path);
 }
-
-/** A glob for this one path. Backslashes are separators, so wildcards are put in brackets instead. */
-export const globFor = (path: string): string => path.replace(/[*?[{]/g, '[$&]').replace(/^!/, './!');

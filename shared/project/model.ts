@@ -3,6 +3,7 @@ import type { Role } from '../roles.ts';
 import type { Origin } from './rules.ts';
 import type { ProjectConfig, SettingName, Settings } from './schema.ts';
 
+export const PROJECT_FILE = 'artkiln.json';
 export const OWN_LIBRARY = '.artkiln';
 export const TARGET_MANIFEST = 'artkiln-manifest.json';
 
@@ -52,7 +53,9 @@ export interface TargetState {
   files: number;
   bytes: number;
   gpuBytes: number;
+  /** The first few. */
   problems: BuildProblem[];
+  problemCount: number;
 }
 
 export interface ProjectState {

@@ -9,7 +9,8 @@ import {
 } from 'jsonc-parser';
 import * as v from 'valibot';
 import { codecProblem } from '../codecs.ts';
-import { keysOf, listOf, PROJECT_FILE, projectSchema, type ProjectConfig } from './schema.ts';
+import { PROJECT_FILE } from './model.ts';
+import { keysOf, listOf, projectSchema, type ProjectConfig } from './schema.ts';
 import { meaningOf, textOfLiteral } from './spellings.ts';
 
 /** Its message begins with the file and the line. */
@@ -56,7 +57,7 @@ function explainKey(path: JSONPath, isMissing: boolean): string {
   if (isMissing) return `Expected "${key}": every ${level} needs one.`;
   const homes = Object.entries(keysOf).flatMap(([name, keys]) => (keys.includes(key) ? name : []));
   const hint =
-    homes.length > 0
+    homes.length > 0 && !keysOf[level].includes(`${key}s`)
       ? ` It belongs ${homes[0] === 'project' ? 'at the top level' : `in a ${homes.join(' or a ')}`}.`
       : suggestion(key, keysOf[level]);
   return `A ${level} has no "${key}".${hint || ` Expected one of ${keysOf[level].join(', ')}.`}`;

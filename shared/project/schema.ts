@@ -4,7 +4,6 @@ import { MAX_SIDE } from '../limits.ts';
 import { efforts, outputFormats } from '../recipe.ts';
 import { roles } from '../roles.ts';
 
-export const PROJECT_FILE = 'artkiln.json';
 export const targetFormats = [...outputFormats, 'copy'] as const;
 
 // Each message completes "Expected …". The JSON Schema that editors use is made from this too.
@@ -106,3 +105,9 @@ export const keysOf = {
   rule: Object.keys(ruleSchema.entries),
 };
 export const listOf = (value: string | string[] | undefined): string[] => [value ?? []].flat();
+
+/** Whether a rule is for just these patterns, and for just this target or, with null, for all. */
+export function isRuleFor(rule: Rule, match: string[], target: string | null): boolean {
+  const isSame = (a: string[], b: string[]): boolean => a.toSorted().join('\n') === b.toSorted().join('\n');
+  return isSame(listOf(rule.match), match) && isSame(listOf(rule.target), listOf(target ?? undefined));
+}

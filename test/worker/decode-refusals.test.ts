@@ -128,7 +128,7 @@ describe('what is no readable image', () => {
     ['a.aseprite', 'anything', 'unsupported', 'Export it as PNG'],
     ['a.png', 'gimp xcf v011', 'unsupported', 'GIMP'],
     ['a.png', '\xabKTX 20\xbb', 'unsupported', 'KTX'],
-    ['a.png', '<?xml version="1.0"?>\n<svg/>', 'unsupported', 'vector'],
+    ['a.eps', '%!PS-Adobe-3.0 EPSF-3.0', 'unsupported', 'vector'],
     ['a.dds', ddsHeader(noise, 95).toString('latin1'), 'unsupported', 'BC6H'],
   ])('%s, case %#', async (name, content, code, words) => {
     await expect(opened(join(content), name)).rejects.toMatchObject(failure(code, words));

@@ -9,7 +9,8 @@ import { resizerFor } from '../../electron/worker/resize/resize.ts';
 import { lightOf } from '../../electron/worker/srgb.ts';
 import { grain } from '../support/decoding.ts';
 import { derive, sizesOf } from '../support/derive.ts';
-import { ddsHeader, exr, join as bytesOf } from '../support/format-writers.ts';
+import { exr } from '../support/exr-writer.ts';
+import { ddsHeader, join as bytesOf } from '../support/format-writers.ts';
 import { largestGap, paint, picture, pipelineOf, pixelsOf, pngOf, save } from '../support/images.ts';
 import { cli, temporaryFolder } from '../support/library.ts';
 

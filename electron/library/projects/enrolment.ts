@@ -42,16 +42,19 @@ export class Enrolment {
         root,
         images.flatMap(({ route, name }) => (known.has(route) ? { id: known.get(route)!.id, name } : [])),
       );
-    const summary = await importer.take(changed, {
-      within: new RootMap([root]),
-      watched: root.path,
-      isByHand: true,
-      quietMs: QUIET_MS,
-      beforePlanning: (assets) => {
-        for (const id of assets) this.#demand(id, store.projectRoots.nameOf(id));
-        this.#withdrawOthers(assets);
+    const summary = await importer.take(
+      changed.map((file) => ({ ...file, isNamed: true })),
+      {
+        within: new RootMap([root]),
+        watched: root.path,
+        isByHand: true,
+        quietMs: QUIET_MS,
+        beforePlanning: (assets) => {
+          for (const id of assets) this.#demand(id, store.projectRoots.nameOf(id));
+          this.#withdrawOthers(assets);
+        },
       },
-    });
+    );
     for (const { route } of images) known.delete(route);
     // After the import, which has by then followed those that were only renamed.
     const moved = new Set(summary.ids);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Matcher } from '../../../shared/project/globs.ts';
-import { PROJECT_FILE } from '../../../shared/project/schema.ts';
+import { PROJECT_FILE } from '../../../shared/project/model.ts';
 import { isWithin } from '../disk/files.ts';
 import { routeFrom } from '../sources/root-map.ts';
 import { walk, type Findings, type Found } from '../sources/walk.ts';

@@ -146,7 +146,14 @@ export class LiveBuild {
     return layout.targets.map((name) => {
       const { pending = 1, problems = [], entries = [] } = this.results.get(name) ?? {};
       const status = pending > 0 || isWorking ? 'building' : problems.length > 0 ? 'failed' : 'up-to-date';
-      return { name, out: layout.config.targets[name]!.out, status, problems, ...totalsOf(entries) };
+      return {
+        name,
+        out: layout.config.targets[name]!.out,
+        status,
+        problems: problems.slice(0, 100),
+        problemCount: problems.length,
+        ...totalsOf(entries),
+      };
     });
   }
 

@@ -2,9 +2,10 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { MiB } from '../../../shared/numbers.ts';
-import { editConfig, type ConfigEdit } from '../../../shared/project/edit-config.ts';
+import type { ConfigEdit } from '../../../shared/project/config-edit.ts';
+import { editConfig } from '../../../shared/project/edit-config.ts';
+import { PROJECT_FILE } from '../../../shared/project/model.ts';
 import { ConfigError } from '../../../shared/project/read-config.ts';
-import { PROJECT_FILE } from '../../../shared/project/schema.ts';
 import { explainFileFault } from '../disk/faults.ts';
 import { realPath, replaceFile } from '../disk/files.ts';
 

@@ -3,7 +3,7 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { join, relative } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ImportSummary } from '../../../shared/model.ts';
-import type { ConfigEdit } from '../../../shared/project/edit-config.ts';
+import type { ConfigEdit } from '../../../shared/project/config-edit.ts';
 import type { BuildReport, OutputDetail, ProjectState } from '../../../shared/project/model.ts';
 import { LibraryError } from '../disk/faults.ts';
 import { isWithin } from '../disk/files.ts';
@@ -163,6 +163,7 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
     folder: string,
     ask: (names: string[]) => Promise<Overwriting>,
   ): Promise<ImportSummary | null> {
+    await this.#reloading;
     const source = this.folderOf();
     if (!source || !this.#live || this.#live.sources.absence)
       throw new LibraryError('The project has no source folder to copy into.');

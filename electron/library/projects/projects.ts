@@ -7,6 +7,7 @@ export { createProject, ownLibraryOf, prepareOwnLibrary } from './create.ts';
 export { ConsentNeeded } from './layout.ts';
 export { findProject } from './project-file.ts';
 export { Project } from './project.ts';
+export { createSampleProject } from './sample.ts';
 
 /** Throws a ConfigError unless the project can be built. With `consents`, it may write outside itself from now on. */
 export function checkProject({ folder, library, targets }: ProjectOptions, { consents = false } = {}): void {

@@ -13,7 +13,7 @@ const signatures = {
   hdr: ['#?RADIANCE', '#?RGBE'],
 };
 
-export type Format = keyof typeof signatures | 'webp' | 'avif' | 'bmp' | 'tga';
+export type Format = keyof typeof signatures | 'webp' | 'avif' | 'bmp' | 'tga' | 'svg';
 
 /** By the extension under which each is described, so that one saved as `.png` is still named. */
 const unreadSignatures = {
@@ -26,7 +26,6 @@ const unreadSignatures = {
   jxl: /^(\xff\n|.{4}JXL )/s,
   jp2: /^(\xffO\xffQ|.{4}jP {2})/s,
   qoi: /^qoif/,
-  svg: /^(\xef\xbb\xbf)?\s*(<\?xml.*)?<svg/s,
 };
 
 const HEAD_BYTES = 256;
@@ -48,6 +47,12 @@ function signedFormat(bytes: Buffer, head: string): Format | undefined {
 function looksLikeTga(bytes: Buffer, named: boolean): boolean {
   if (bytes[1]! > 1 || !TGA_TYPES.includes(bytes[2] ?? 0)) return false;
   return named || (TGA_DEPTHS.includes(bytes[16] ?? 0) && bytes.readUInt16LE(12) > 0 && bytes.readUInt16LE(14) > 0);
+}
+
+/** Comments and a doctype may push its first tag far down, and `.svgz` is packed, so the name counts too. */
+function looksLikeSvg(head: string, extension: string): boolean {
+  if (/^(\xef\xbb\xbf)?\s*(<\?xml.*)?<svg/s.test(head)) return true;
+  return /^svgz?$/.test(extension) && /^(.\x8b|\xff\xfe<|(\xef\xbb\xbf)?\s*<)/.test(head);
 }
 
 function isCutSignature(head: string): boolean {
@@ -74,6 +79,7 @@ export function identify(bytes: Buffer, extension: string): Format {
       'This is a Git LFS pointer, not the image itself. Run "git lfs pull", then import it again.',
     );
   }
+  if (looksLikeSvg(head, extension)) return 'svg';
   refuseIfUnread(Object.entries(unreadSignatures).find(([, pattern]) => pattern.test(head))?.[0] ?? extension);
   if (looksLikeTga(bytes, extension === 'tga')) return 'tga';
   if (isCutSignature(head)) throw incomplete();

@@ -20,6 +20,8 @@ async function open(bytes: Buffer, format: Format): Promise<OpenedImage> {
       return (await import('./exr/open-exr.ts')).openExr(bytes);
     case 'hdr':
       return (await import('./radiance.ts')).openRadiance(bytes);
+    case 'svg':
+      return (await import('./svg.ts')).openSvg(bytes);
     default:
       return openWithSharp(bytes, format);
   }

@@ -1,0 +1,66 @@
+import './project.css';
+import { FolderOpen, Info, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { TargetState } from '../../shared/project/model.ts';
+import { baseName, counted } from '../../shared/words.ts';
+import { call, useLive } from '../ipc/api.ts';
+import { IconButton } from '../ui/controls.tsx';
+import { openDialog } from '../ui/navigation.ts';
+import { NavItem } from '../ui/NavItem.tsx';
+import { showReport } from '../ui/notices.ts';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
+
+const standings = {
+  'up-to-date': { status: 'done', words: 'Up to date' },
+  building: { status: 'pending', words: 'Building' },
+  failed: { status: 'error', words: 'Failed' },
+} as const;
+
+function Target({ name, out, status, problemCount }: TargetState): ReactNode {
+  const standing = standings[status];
+  return (
+    <li className="target">
+      <button className="nav-item" title={out} onClick={() => openDialog('target', name)}>
+        <StatusIcon status={standing.status} running={status === 'building'} />
+        <span className="grow">
+          <span className="ellipsis">{name}</span>
+          <small className="ellipsis">
+            {standing.words}
+            {status === 'failed' && `: ${counted(problemCount, 'problem')}`}
+          </small>
+        </span>
+      </button>
+      <IconButton
+        icon={FolderOpen}
+        label={`Open the folder of ${name}`}
+        onClick={() => call('showProjectFolder', name)}
+      />
+    </li>
+  );
+}
+
+export function Targets(): ReactNode {
+  const project = useLive('projectState');
+  if (!project?.config) return null;
+  const { folder, targets, warnings, leftOut } = project;
+  const notes = [...warnings, ...(leftOut > 0 ? [`Left out: ${counted(leftOut, 'file')} that no rule copies.`] : [])];
+  const showNotes = (): void =>
+    showReport({
+      title: 'Notes on the project',
+      sections: { Notes: notes.map((reason) => ({ path: baseName(folder), reason })) },
+    });
+  return (
+    <section>
+      <div className="spread">
+        <h2>Targets</h2>
+        <IconButton icon={Plus} label="Add a target" onClick={() => openDialog('target')} />
+      </div>
+      <ul aria-label="Targets">
+        {targets.map((target) => (
+          <Target key={target.name} {...target} />
+        ))}
+      </ul>
+      {notes.length > 0 && <NavItem icon={Info} label="Notes" count={notes.length} onClick={showNotes} />}
+    </section>
+  );
+}
