@@ -15,6 +15,8 @@ import type { Store } from '../store/store.ts';
 import { Intake, knownAt, type IntakeRules, type Taken } from './intake.ts';
 import { markMissing } from './missing.ts';
 import { readSource, signatureOf, SourceError } from './read-source.ts';
+import type { ChangedFile } from './rename-chains.ts';
+import type { RootMap } from './root-map.ts';
 import type { Roots } from './roots.ts';
 import { walk, type Findings, type Found, type WalkOptions } from './walk.ts';
 
@@ -34,6 +36,10 @@ export interface ImportParts {
 export interface ImportOrder extends IntakeRules {
   /** The paths are changes in this watched folder. Only such a scan may find a source missing. */
   watched?: string;
+  /** A project's own root, in place of the library's. */
+  within?: RootMap;
+  /** How long a file must have stood still. */
+  quietMs?: number;
   onLinks?(links: Findings['links']): void;
 }
 
@@ -63,6 +69,7 @@ export class ImportRun {
     added: 0,
     updated: 0,
     moved: 0,
+    putBack: 0,
     inTrash: 0,
     unchanged: 0,
     missing: [],
@@ -88,7 +95,7 @@ export class ImportRun {
 
   /** `begin` makes the request durable. If the library refuses that, each file is still reported by name. */
   async run(given: string[], begin?: () => Promise<void>): Promise<ImportSummary> {
-    const { store, roots, exportTester, onListed, onChange } = this.#parts;
+    const { store, roots, exportTester } = this.#parts;
     const { watched, onLinks } = this.#order;
     const { signal } = this.cancellation;
     await Promise.resolve(begin?.()).catch((error: unknown) => this.#stopOn(error));
@@ -100,16 +107,28 @@ export class ImportRun {
     });
     onLinks?.(links);
     Object.assign(this.#summary, { skipped, failed });
-    const changed = await this.#leaveOutUnchanged(files);
-    this.progress.total = changed.length;
-    onChange();
-    onListed(changed.length);
-    await this.#storeAll(changed);
+    await this.take(files);
     if (watched && !signal.aborted && !this.#driveFault) {
       const scan = { folder: watched, paths, unread, seen: new Set(this.#summary.ids) };
       this.#summary.missing = await markMissing(store, roots.map(), scan);
     }
     return { ...this.#summary, cancelled: signal.aborted };
+  }
+
+  /** Stores those of the files that have changed. */
+  async take(files: Found[]): Promise<ImportSummary> {
+    const { onListed, onChange } = this.#parts;
+    const changed = await this.#leaveOutUnchanged(files);
+    this.progress.total = changed.length;
+    onChange();
+    onListed(changed.length);
+    await this.#intake.followChains(this.#map(), changed).catch((error: unknown) => this.#stopOn(error));
+    await this.#storeAll(changed.map(({ found }) => found));
+    return { ...this.#summary, cancelled: this.cancellation.signal.aborted };
+  }
+
+  #map(): RootMap {
+    return this.#order.within ?? this.#parts.roots.map();
   }
 
   /** Returns the paths as the library knows them. One that cannot be read is left for the walk to report. */
@@ -119,11 +138,13 @@ export class ImportRun {
     await roots.followLibrary().catch((error: unknown) => this.#stopOn(error));
     const map = roots.map();
     const paths = watched ? given : given.map((path) => attempt(() => roots.pathOf(path, map)) ?? resolve(path));
-    const folders = watched ? [[watched, watched]] : paths.map((path, index) => [path, resolve(given[index]!)]);
-    for (const [folder, typed] of folders as [string, string][]) {
-      if (!attempt(() => statSync(folder).isDirectory() && (accessSync(folder, constants.R_OK), true))) continue;
-      await roots.ensureFor(folder, basename(typed)).catch((error: unknown) => this.#stopOn(error));
-    }
+    const folders = watched
+      ? [{ folder: watched, name: basename(watched) }]
+      : paths.map((folder, index) => ({ folder, name: basename(resolve(given[index]!)) }));
+    const readable = folders.filter(({ folder }) =>
+      attempt(() => statSync(folder).isDirectory() && (accessSync(folder, constants.R_OK), true)),
+    );
+    await roots.ensureForAll(readable).catch((error: unknown) => this.#stopOn(error));
     return paths;
   }
 
@@ -133,36 +154,39 @@ export class ImportRun {
     this.#parts.onDriveFault(error);
   }
 
-  async #leaveOutUnchanged(files: Found[]): Promise<Found[]> {
-    const map = this.#parts.roots.map();
-    const changed: Found[] = [];
+  async #leaveOutUnchanged(files: Found[]): Promise<ChangedFile[]> {
+    const map = this.#map();
+    const changed: ChangedFile[] = [];
     for (const [index, file] of files.entries()) {
       if (index % 1000 === 999) await setImmediate();
       if (this.cancellation.signal.aborted) break;
       const known = knownAt(this.#parts.store, map, file);
       if (known && this.#isUnchanged(file, known) && !(await this.#needsMending(file, known)))
         this.#count({ id: known.id, outcome: 'unchanged' });
-      else changed.push(file);
+      else changed.push({ found: file, known });
     }
     return changed;
   }
 
-  #isUnchanged({ stats }: Found, known: KnownSource): boolean {
+  #isUnchanged(file: Found, known: KnownSource): boolean {
     const { role, isByHand } = this.#order;
-    if (known.signature !== signatureOf(stats) || known.missing || (role && role !== known.roleOverride)) return false;
-    return !isByHand || (!known.trashed && known.sha256 === known.sourceHash);
+    if (known.signature !== signatureOf(file.stats) || known.missing || (role && role !== known.roleOverride))
+      return false;
+    return !(isByHand && known.trashed) && !this.#intake.takesOver(file, known);
   }
 
   /** Reading back every stored original of a large folder would be a verify, so those are judged by their size. */
-  async #needsMending({ isNamed, stats }: Found, { sha256, errorCode }: KnownSource): Promise<boolean> {
+  async #needsMending({ isNamed, stats }: Found, { sha256, sourceHash, errorCode }: KnownSource): Promise<boolean> {
     const { vault } = this.#parts;
-    if (!this.#order.isByHand) return false;
+    if (!this.#order.isByHand || sha256 !== sourceHash) return false;
     if (errorCode === 'original-damaged' || !vault.seemsWhole({ sha256, size: stats.size })) return true;
     return !!isNamed && !!(await vault.faultOf(sha256));
   }
 
   #count({ id, outcome }: Taken): void {
     this.#summary[outcome]++;
+    // Scripts that read the JSON know these as updated.
+    if (outcome === 'putBack') this.#summary.updated++;
     this.#summary.ids.push(id);
     this.#summary.outcomes.push(outcome);
   }
@@ -202,7 +226,7 @@ export class ImportRun {
     const faults: unknown[] = [];
     const stageOne = async (found: Found): Promise<(Staged | PathProblem)[]> => {
       try {
-        const { content, signature } = await readSource(found, () => session.scratchFile(), signal);
+        const { content, signature } = await readSource(found, () => session.scratchFile(), { signal, quietMs: this.#order.quietMs });
         return [
           { found, content, arrival: { file: found.path, signature, sha256: content.sha256, size: content.size } },
         ];
@@ -220,7 +244,7 @@ export class ImportRun {
   }
 
   async #commit(staging: Promise<(Staged | PathProblem)[]>, after: Promise<void>, handled: number): Promise<void> {
-    const { vault, roots, ledger, store, onChange } = this.#parts;
+    const { vault, ledger, store, onChange } = this.#parts;
     await Promise.allSettled([staging, after]);
     const results = await staging;
     const staged = results.filter(isStaged);
@@ -228,7 +252,7 @@ export class ImportRun {
       staged.length === 0
         ? []
         : await vault
-            .put(contentsOf(staged), () => this.#intake.take(roots.map(), staged))
+            .put(contentsOf(staged), () => this.#intake.take(this.#map(), staged))
             .finally(() => discardFiles(contentsOf(staged)));
     for (const each of taken) this.#count(each);
     this.#summary.failed.push(...results.filter((result): result is PathProblem => !isStaged(result)));

@@ -82,7 +82,7 @@ function toAsset(row: AssetRow): Asset {
 /** Everything that only reads assets. */
 export class Catalogue extends Table {
   tallies(): Tallies {
-    return JSON.parse(this.db.value<string>('SELECT json_group_object(name, total) FROM tallies')!) as Tallies;
+    return JSON.parse(this.db.value<string>(`SELECT json_group_object(name, total) FROM tallies WHERE name <> 'outputChanges'`)!) as Tallies;
   }
 
   oldestPendingSince(): number | null {
@@ -123,6 +123,17 @@ export class Catalogue extends Table {
   /** Of every asset, with whether it belongs in an export. */
   exportNames(): { id: number; exportName: string; isLive: number }[] {
     return this.db.all('SELECT id, export_name AS exportName, NOT (trashed OR missing) AS isLive FROM assets');
+  }
+
+  /** The assets that have these bytes as a revision, or as a variant of one, in use or not yet cleaned up. */
+  idsBehind(sha256: string): number[] {
+    return this.db.column(
+      `SELECT asset FROM revisions WHERE sha256 = @sha256
+       UNION SELECT asset FROM artifacts t JOIN results USING (build) WHERE t.sha256 = @sha256
+       UNION SELECT asset FROM artifacts t JOIN build_inputs i USING (build) JOIN revisions r ON r.sha256 = i.sha256
+         WHERE t.sha256 = @sha256`,
+      { sha256 },
+    );
   }
 
   /** Null for an asset that no longer exists. */

@@ -87,20 +87,22 @@ function pixelsAt({ sides, pixelOf }: Layout, axis: Axis, place: number): number
 function jumpsBack(raster: Raster, layout: Layout, axis: Axis, next: number): boolean {
   let [jump, step] = [0, 0];
   for (const pixel of pixelsAt(layout, axis, layout.sides[axis] - 1)) {
-    if (pixel + next >= raster.width * raster.height) continue;
-    const colour = colourAt(raster, pixel);
-    jump += distance(colour, colourAt(raster, pixel + next));
-    step += distance(colour, colourAt(raster, pixel - next));
+    const atImageEdge = axis === 0 ? (pixel + 1) % raster.width === 0 : pixel + next >= raster.width * raster.height;
+    if (atImageEdge) continue;
+    jump += distance(colourAt(raster, pixel), colourAt(raster, pixel + next));
+    // From a little way back, since compression smears the jump.
+    step += distance(colourAt(raster, pixel - 2 * next), colourAt(raster, pixel - 3 * next));
   }
   return jump > 2.5 * step + LINES;
 }
 
 function stopsAlong(layout: Layout, axis: Axis): number[][] {
   const side = layout.sides[axis];
+  // Compression smears each slice into the next, so the ends are left out where they can be spared.
+  const inset = Math.floor(side / 32);
   const count = Math.min(MOST_STOPS, side);
-  return Array.from({ length: count }, (_, nth) =>
-    pixelsAt(layout, axis, Math.round((nth * (side - 1)) / (count - 1))),
-  );
+  const stride = (side - 1 - 2 * inset) / (count - 1);
+  return Array.from({ length: count }, (_, nth) => pixelsAt(layout, axis, inset + Math.round(nth * stride)));
 }
 
 function courseOf(stops: Cell[][]): Course {

@@ -7,7 +7,8 @@ interface Lines {
   /** The mean difference of two lines in levels of 255, in the channel that differs most, from up to `probes` places. */
   gap(first: number, second: number, probes?: number): number;
   isFlat(line: number): boolean;
-  isClear(line: number): boolean;
+  /** How many of the probed places show in both lines. */
+  shown(first: number, second: number): number;
 }
 
 const [FULL_PROBES, QUICK_PROBES] = [256, 12];
@@ -17,14 +18,14 @@ const SAME = 1;
 /** JPEG leaves a step between its blocks, and the seam is one such place. */
 const BLOCK = 8;
 /** How much larger than the steps beside it a seam may be. */
-const SEAM_SLACK = 1.75;
+const SEAM_SLACK = 2;
 
 function linesOf({ data, width, height, channels }: Raster, axis: 'x' | 'y'): Lines {
   const [count, length] = axis === 'x' ? [width, height] : [height, width];
   const [lineStride, placeStride] = axis === 'x' ? [channels, width * channels] : [width * channels, channels];
   const places = Array.from({ length: Math.min(FULL_PROBES, length) }, (_, nth) => spread(nth, length) * placeStride);
   const scale = data.BYTES_PER_ELEMENT === 2 ? 257 : 1;
-  const isClearAt = (at: number): boolean => channels % 2 === 0 && data[at + channels - 1] === 0;
+  const showsAt = (at: number): boolean => channels % 2 === 1 || data[at + channels - 1]! > 0;
   const difference = (from: number, to: number): number => {
     let largest = 0;
     for (let channel = 0; channel < channels; channel++) {
@@ -43,7 +44,8 @@ function linesOf({ data, width, height, channels }: Raster, axis: 'x' | 'y'): Li
       return sum / used;
     },
     isFlat: (line) => places.every((place) => difference(line * lineStride, line * lineStride + place) <= 2 * SAME),
-    isClear: (line) => places.every((place) => isClearAt(line * lineStride + place)),
+    shown: (first, second) =>
+      places.filter((place) => showsAt(first * lineStride + place) && showsAt(second * lineStride + place)).length,
   };
 }
 
@@ -64,23 +66,32 @@ function seamRecurs({ count, gap }: Lines, tolerance: number): boolean {
 
 /** The step to be expected at the seam. Lines far inside say little: a picture may be busy there and calm at its edges. */
 function usualStep({ count, gap }: Lines): number {
-  const depths = [1, 2, BLOCK].filter((depth) => depth <= count / 2);
-  return Math.max(...depths.map((depth) => (gap(depth - 1, depth) + gap(count - depth - 1, count - depth)) / 2));
+  const stepAt = (depth: number): number => (gap(depth - 1, depth) + gap(count - depth - 1, count - depth)) / 2;
+  const nearest = stepAt(1);
+  const deeper = Math.max(stepAt(2), count < 2 * BLOCK ? 0 : stepAt(BLOCK));
+  // A far larger step further in is the end of a margin or a frame.
+  return Math.max(nearest, Math.min(deeper, 1.5 * nearest + 2 * SAME));
 }
 
 function continues(lines: Lines): boolean {
-  const { count, gap, isFlat, isClear } = lines;
+  const { count, gap, isFlat, shown } = lines;
   const last = count - 1;
-  if (count < FEWEST_LINES || (isClear(0) && isClear(last))) return false;
+  if (count < FEWEST_LINES) return false;
+  const touching = shown(0, 0) + shown(last, last);
+  // A map whose alpha is 0 throughout is no cut-out.
+  if (touching === 0 && [0, 1, 2, 3, 4].map((nth) => spread(nth, count)).some((line) => shown(line, line) > 0))
+    return false;
   const seam = gap(last, 0);
   if (seam <= SAME) {
-    const variesAt = (line: number): boolean => gap(0, line) > SAME;
     const margin = Math.ceil(count / 16);
-    // One colour at both edges is a frame or a ground, unless it is thin and comes again, as mortar does.
-    if (isFlat(0)) return (variesAt(margin) || variesAt(last - margin)) && seamRecurs(lines, 2 * SAME);
-    return [1, 2, 3, 4, 5, 6].some((nth) => variesAt(spread(nth, count)));
+    // Where nothing changes near either edge, wrapping gives what clamping does.
+    if (gap(0, margin) <= SAME && gap(last, last - margin) <= SAME) return false;
+    // One colour at both edges is a frame, unless it comes again, as mortar does.
+    return !isFlat(0) || seamRecurs(lines, 2 * SAME);
   }
-  return seam <= SEAM_SLACK * usualStep(lines) + SAME || seamRecurs(lines, 0.7 * seam);
+  // A trimmed sprite touches both edges, but not at the same places.
+  const meets = 2 * shown(0, last) >= 0.6 * touching;
+  return (meets && seam <= SEAM_SLACK * usualStep(lines) + SAME) || seamRecurs(lines, 0.7 * seam);
 }
 
 /** Whether the first frame goes on across its left and right edges (`x`), and across its top and bottom (`y`). */

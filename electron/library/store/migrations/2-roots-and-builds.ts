@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
 import type Database from 'better-sqlite3';
 import { extensionOf } from '../../../../shared/formats.ts';
 import { exportGroupOf } from '../../disk/names.ts';
@@ -14,7 +15,10 @@ CREATE TABLE roots (
   -- Its place in the folder tree, which does follow a parent.
   folder TEXT NOT NULL,
   -- Tells an emptied folder from the bare mount point of a drive that is away.
-  device TEXT
+  device TEXT,
+  -- Of a project's source folder: the way from the library to the project, and its last good settings.
+  project TEXT UNIQUE,
+  settings TEXT
 ) STRICT;
 ALTER TABLE watched_folders ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
 
@@ -107,9 +111,30 @@ CREATE TABLE results (
   build INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
   PRIMARY KEY (asset, build)
 ) STRICT, WITHOUT ROWID;
+-- What a project's target asks of an asset, and the last good build that it was given.
+CREATE TABLE outputs (
+  asset INTEGER NOT NULL REFERENCES assets ON DELETE CASCADE,
+  target TEXT NOT NULL,
+  settings TEXT NOT NULL,
+  status TEXT NOT NULL DEFAULT 'pending' CHECK (status IN ('pending', 'done', 'error')),
+  error_code TEXT,
+  error_message TEXT,
+  build INTEGER REFERENCES builds ON DELETE SET NULL,
+  entry TEXT,
+  PRIMARY KEY (asset, target)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE known_files (
+  scope TEXT NOT NULL,
+  file TEXT NOT NULL,
+  signature TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (scope, file)
+) STRICT;
 ALTER TABLE revisions ADD COLUMN extension TEXT NOT NULL DEFAULT '';
+-- It came by Replace Source, not from the asset's own file.
+ALTER TABLE revisions ADD COLUMN is_replacement INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE attempts ADD COLUMN build INTEGER;
-INSERT INTO tallies (name) VALUES ('missing');`;
+INSERT INTO tallies (name) VALUES ('missing'), ('outputChanges');`;
 
 // Format 1's variants have no encoder version, so they get keys that no plan asks for, and stay in use until replaced.
 const copy = `
@@ -135,7 +160,8 @@ INSERT INTO new_assets (id, root, path, source_signature, source_sha256, name, f
   FROM places CROSS JOIN assets a ON a.id = places.asset CROSS JOIN roots r ON r.path = place ->> 0 AND r.name = place ->> 1;
 DELETE FROM sqlite_sequence WHERE name = 'new_assets';
 UPDATE sqlite_sequence SET name = 'new_assets' WHERE name = 'assets';
-UPDATE revisions SET extension = extension_of(source_path);
+UPDATE revisions SET extension = extension_of(source_path),
+  is_replacement = source_path IS NOT (SELECT a.source_path FROM assets a WHERE a.id = asset);
 UPDATE attempts SET outcome = 'interrupted' WHERE outcome IS NULL;
 
 DROP INDEX roots_by_place;
@@ -152,6 +178,7 @@ CREATE INDEX build_inputs_by_hash ON build_inputs (sha256);
 CREATE INDEX artifacts_by_hash ON artifacts (sha256);
 CREATE INDEX wants_by_build ON wants (build);
 CREATE INDEX results_by_build ON results (build);
+CREATE INDEX outputs_by_build ON outputs (build) WHERE build IS NOT NULL;
 CREATE INDEX attempts_running ON attempts (build) WHERE outcome IS NULL;
 
 CREATE UNIQUE INDEX assets_by_source ON assets (root, path);
@@ -208,6 +235,11 @@ END;
 -- Unfinished work exists only while something wants it. Whoever is running it sees that it has gone, and stops.
 CREATE TRIGGER build_unwanted AFTER DELETE ON wants BEGIN
   DELETE FROM builds WHERE id = old.build AND status <> 'done' AND NOT EXISTS (SELECT 1 FROM wants WHERE build = old.build);
+  -- For a finished build, this is when it was last in use.
+  UPDATE builds SET due_at = CAST(1000 * unixepoch('subsec') AS INTEGER) WHERE id = old.build AND status = 'done';
+END;
+CREATE TRIGGER output_changed AFTER UPDATE ON outputs BEGIN
+  UPDATE tallies SET total = total + 1 WHERE name = 'outputChanges';
 END;
 CREATE TRIGGER claim_ended AFTER UPDATE OF claimed_by ON builds WHEN old.claimed_by IS NOT NULL BEGIN
   UPDATE attempts SET outcome = 'interrupted' WHERE build = old.id AND outcome IS NULL;
@@ -241,4 +273,8 @@ export function rootsAndBuilds(database: Database.Database): void {
     string | undefined;
   const id = hash('sha256', first ?? randomUUID()).slice(0, 12);
   database.prepare(`INSERT OR IGNORE INTO settings VALUES ('id', ?)`).run(JSON.stringify(id));
+  if (!database.prepare('SELECT 1 FROM roots UNION ALL SELECT 1 FROM watched_folders').get()) return;
+  database
+    .prepare(`INSERT OR REPLACE INTO settings VALUES ('folder', ?), ('mayHaveMoved', 'true')`)
+    .run(JSON.stringify(dirname(database.name)));
 }
