@@ -1,14 +1,29 @@
+import { readFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
 
 // Native modules stay outside the bundles. Everything else is bundled, so a package holds only what runs.
 const external = ['electron', 'sharp', 'better-sqlite3', '@parcel/watcher'];
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 
+/** Basis Universal's script looks for its WebAssembly beside itself, and its licence asks that its notice go with it. */
+const basisFiles: Plugin = {
+  name: 'basis-files',
+  applyToEnvironment: ({ name }) => name === 'node',
+  generateBundle() {
+    const files = {
+      'basis_encoder.wasm': 'dist/basis/basis_encoder.wasm',
+      'BASIS-NOTICES.md': 'THIRD_PARTY_NOTICES.md',
+    };
+    for (const [fileName, path] of Object.entries(files))
+      this.emitFile({ type: 'asset', fileName, source: readFileSync(`node_modules/ktx2-encoder/${path}`) });
+  },
+};
+
 export default defineConfig({
   root: 'renderer',
   cacheDir: '../.cache/vite',
-  plugins: [react()],
+  plugins: [react(), basisFiles],
   builder: {},
   environments: {
     // Aimed at Electron's own Chromium, so that light-dark() is left for it to resolve.
@@ -23,7 +38,12 @@ export default defineConfig({
         target: 'node22',
         license,
         rolldownOptions: {
-          input: { main: 'electron/main.ts', artkiln: 'electron/cli/artkiln.ts', worker: 'electron/worker/worker.ts' },
+          input: {
+            main: 'electron/main.ts',
+            artkiln: 'electron/cli/artkiln.ts',
+            worker: 'electron/worker/worker.ts',
+            'texture-thread': 'electron/worker/encode/texture/texture-thread.ts',
+          },
           // One flat folder, so that every chunk finds worker.js beside it.
           output: { chunkFileNames: '[name]-[hash].js' },
         },

@@ -61,6 +61,9 @@ export interface VariantTraits extends Size {
   layers?: number;
   /** What one block takes on a GPU, or one texel where there is no compression. */
   blockBytes?: number;
+  isFloat?: true;
+  /** The most that its codec holds, where the original has more. */
+  clippedAt?: number;
 }
 
 export interface Variant extends VariantTraits {
@@ -168,6 +171,8 @@ export interface Activity extends Counts {
   /** What another program is holding up, if anything. */
   waitingFor: string | null;
   importing: ImportProgress | null;
+  /** How far the long encodes have come, from 0 to 1, by asset. */
+  encoding: Record<number, number>;
   /** The run of work since nothing was last pending. */
   batch: { fraction: number; secondsLeft: number | null } | null;
 }

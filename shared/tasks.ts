@@ -15,17 +15,34 @@ export interface Source {
   /** Of the file that the bytes came from. It tells formats apart where the bytes cannot. */
   extension: string;
   content: Content;
+  /** The mip level to read, of a GPU texture. */
+  level?: number;
+}
+
+/** Tell which parts of a GPU texture are the same in another, if both have the same `scheme`. */
+export interface TileDigests {
+  scheme: string;
+  /** In base 64. */
+  tiles: string;
+}
+
+/** What a spec gave for an earlier save of the same file. It saves time, and never changes a result. */
+export interface EarlierBuild {
+  spec: VariantSpec;
+  content: Content;
+  digests: TileDigests;
 }
 
 /**
  * Builds of one original. Where its analysis is not known yet, the worker plans for itself, and makes the cheap builds
  * that the library will want and does not `have`, so that the image is decoded once.
  */
-export type BuildOrder = { analyse: AnalysisSpec; demands: Demands; have: string[] } | { specs: VariantSpec[] };
+export type BuildOrder =
+  { analyse: AnalysisSpec; demands: Demands; have: string[] } | { specs: VariantSpec[]; earlier?: EarlierBuild[] };
 
 export interface Built {
   analysis?: Analysis;
-  made: { spec: VariantSpec; content: Content; traits: VariantTraits }[];
+  made: { spec: VariantSpec; content: Content; traits: VariantTraits; digests?: TileDigests }[];
   failed: { spec: VariantSpec; failure: Failure }[];
 }
 
@@ -46,7 +63,12 @@ export interface Inspection {
 interface Tasks {
   build(input: BuildOrder & { source: Source; scratch: string }): Built;
   preview(input: { source: Source; role: Role; channel?: Channel; isStill?: boolean }): Picture;
-  difference(input: { original: Source; variant: Source; role: Role }): Fidelity & { picture: Picture };
+  difference(input: {
+    original: Source;
+    variant: Source;
+    role: Role;
+    spec?: VariantSpec;
+  }): Fidelity & { picture: Picture };
   inspect(input: { source: Source }): Inspection;
   covers(input: {
     title: string;
@@ -72,6 +94,17 @@ export interface JobRequest {
   input: unknown;
   /** Bytes of memory that the job may use. One that needs more says how much, and is sent again. */
   allowance: number;
+}
+
+/** How many cores beyond its own a worker may use, until it is told otherwise. */
+export interface CoreGrant {
+  spareCores: number;
+}
+
+/** From a job that is still running. */
+export interface JobProgress {
+  id: number;
+  fraction: number;
 }
 
 export type JobReply = { id: number } & (

@@ -1,5 +1,6 @@
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import * as v from 'valibot';
+import { codecs, isGpuFormat } from '../../shared/codecs.ts';
 import {
   defaultRecipes,
   efforts,
@@ -16,14 +17,29 @@ import { work } from './work-commands.ts';
 
 type RecipeOptions = Partial<Record<keyof Recipe, unknown>> & { reset?: boolean; dryRun?: boolean; wait: boolean };
 
+/** Leaves a setting to the role. */
+const AUTO = 'auto';
+const switches: Record<string, boolean | undefined> = { on: true, off: false, [AUTO]: undefined };
+
+function withWordsRead({ codec, mipmaps, ...rest }: Partial<Record<keyof Recipe, unknown>>): object {
+  return {
+    ...rest,
+    ...(codec !== undefined && { codec: codec === AUTO ? undefined : codec }),
+    ...(mipmaps !== undefined && { mipmaps: switches[mipmaps as string] }),
+  };
+}
+
 function widthsArgument(text: string): (string | number)[] {
   const parsed = parseWidths(text);
   if ('problem' in parsed) throw new InvalidArgumentError(parsed.problem);
   return parsed.widths;
 }
 
-function describe(role: Role, { widths, format, quality, effort }: Recipe): string {
-  return `${role.padEnd(6)}  --widths ${widths.join()} --format ${format} --quality ${quality} --effort ${effort}`;
+function describe(role: Role, { widths, format, quality, effort, codec, mipmaps }: Recipe): string {
+  const texture = isGpuFormat(format)
+    ? ` --codec ${codec ?? AUTO} --mipmaps ${mipmaps === undefined ? AUTO : mipmaps ? 'on' : 'off'}`
+    : '';
+  return `${role.padEnd(6)}  --widths ${widths.join()} --format ${format} --quality ${quality} --effort ${effort}${texture}`;
 }
 
 export function addRecipeCommand(program: Command): void {
@@ -37,8 +53,12 @@ export function addRecipeCommand(program: Command): void {
       widthsArgument,
     )
     .addOption(new Option('--format <format>', 'the file format').choices(outputFormats))
+    .addOption(new Option('--codec <codec>', 'for dds and ktx2').choices([AUTO, ...codecs]))
+    .addOption(new Option('--mipmaps <switch>', 'for dds and ktx2').choices(Object.keys(switches)))
     .option('--quality <quality>', '1 to 100, or "lossless"', recipeWord)
-    .addOption(new Option('--effort <effort>', 'thorough gives slightly smaller files, slowly').choices(efforts))
+    .addOption(
+      new Option('--effort <effort>', 'thorough gives slightly smaller or better files, slowly').choices(efforts),
+    )
     .option('--reset', 'start from the default recipe')
     .option('--dry-run', 'only say how many assets would be rebuilt')
     .option('--no-wait', 'leave them pending and exit')
@@ -52,7 +72,10 @@ export function addRecipeCommand(program: Command): void {
           };
         }
         if (!role) throw new UsageError(`Name the role to change: ${roles.join(', ')}.`);
-        const parsed = v.safeParse(recipeSchema, { ...(reset ? defaultRecipes : recipes)[role], ...changes });
+        const parsed = v.safeParse(recipeSchema, {
+          ...(reset ? defaultRecipes : recipes)[role],
+          ...withWordsRead(changes),
+        });
         if (!parsed.success) throw new UsageError(parsed.issues[0].message);
         const recipe = parsed.output;
         const impact = library.edits.recipeImpact(role, recipe);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { AssetFailure } from '../../shared/errors.ts';
 import type { Activity, Counts, ExportSummary, ImportSummary, StorageMode } from '../../shared/model.ts';
+import { sum } from '../../shared/numbers.ts';
 import type { Recipes } from '../../shared/recipe.ts';
 import { Vault } from './blobs/vault.ts';
 import { BatchProgress } from './builds/batch-progress.ts';
@@ -51,6 +52,8 @@ export interface LibraryOptions extends PoolOptions, Pick<StoreOptions, 'onlyToR
 interface LibraryEvents {
   /** Anything at all may have changed, here or in another program. Fires often. */
   change: [];
+  /** A long encode has come further, and nothing else has changed. */
+  progress: [];
   /** This program left an asset in error. */
   failed: [id: number];
   watchedImport: [summary: ImportSummary];
@@ -126,6 +129,7 @@ export class Library extends EventEmitter<LibraryEvents> {
       log,
       onChange,
       retryDelays: options.retryDelays,
+      onProgress: () => this.emit('progress'),
       onError: (id) => this.emit('failed', id),
       onMade: (hashes) => this.#project?.noteMade(hashes),
       onResume: () => void Promise.all([this.#watching.rescan(), this.#project?.rescan()]),
@@ -148,7 +152,11 @@ export class Library extends EventEmitter<LibraryEvents> {
       onDriveFault: (error) => driveProblemOf(error) && supervisor.stallOn(error),
     });
     const databaseFiles = ['', '-wal', '-shm'].map((suffix) => store.db.path + suffix);
-    const ownPaths = [...databaseFiles, session.folder, ...(store.mode === 'fs' ? [join(store.folder, BLOBS_FOLDER)] : [])];
+    const ownPaths = [
+      ...databaseFiles,
+      session.folder,
+      ...(store.mode === 'fs' ? [join(store.folder, BLOBS_FOLDER)] : []),
+    ];
     this.#projectParts = { store, session, vault, ledger, pool, ownPaths, importer: this.#importer, library: this };
     this.watching = this.#watching = new Watching({
       store,
@@ -228,9 +236,11 @@ export class Library extends EventEmitter<LibraryEvents> {
     } catch (error) {
       supervisor.stallOn(error);
     }
+    const encoding = supervisor.scheduler.progress;
     return {
       ...this.#lastCounts,
-      batch: this.#batch.sample(this.#lastCounts, supervisor.isWorking),
+      encoding,
+      batch: this.#batch.sample(this.#lastCounts, supervisor.isWorking, sum(Object.values(encoding))),
       paused: supervisor.isPaused,
       stall: supervisor.stall,
       waitingFor: supervisor.waitingFor,
@@ -271,7 +281,12 @@ export class Library extends EventEmitter<LibraryEvents> {
   async #shutDown(): Promise<void> {
     const { db } = this.#store;
     this.#supervisor.stop();
-    const stopped = Promise.all([this.#pool.close(), this.#watching.close(), this.#importer.close(), this.#project?.close()]);
+    const stopped = Promise.all([
+      this.#pool.close(),
+      this.#watching.close(),
+      this.#importer.close(),
+      this.#project?.close(),
+    ]);
     // An import that waits for another program's lock would hold up the end.
     while (
       (await Promise.race([stopped, setTimeout(100, 'waiting', { ref: false })])) === 'waiting' &&

@@ -49,9 +49,9 @@ export function feedActivity(library: Library): () => void {
     }, UPDATE_MS);
   }
 
-  library.on('change', update);
+  library.on('change', update).on('progress', update);
   return () => {
-    library.off('change', update);
+    library.off('change', update).off('progress', update);
     clearTimeout(timer);
   };
 }

@@ -41,10 +41,29 @@ export function withGreenFlipped(raster: Raster): Raster {
 }
 
 /** Floats hold a vector either as it is, or fitted between 0 and 1. */
+function holdsSigned({ planes }: FloatImage): boolean {
+  return planes.slice(0, 2).some((plane) => plane.some((value) => value < -0.01));
+}
+
+/** Brings floats that were shrunk from `original` back to unit length, in place. */
+export function floatRenormaliser(original: FloatImage): (shrunk: FloatImage) => void {
+  const [zero, unit] = holdsSigned(original) ? [0, 1] : [0.5, 0.5];
+  return ({ planes: [xs, ys, zs] }) => {
+    for (let at = 0; xs && ys && zs && at < xs.length; at++) {
+      const [x, y, z] = [xs[at]! - zero, ys[at]! - zero, zs[at]! - zero];
+      const scale = unit / Math.sqrt(x * x + y * y + z * z);
+      if (!(scale > 2 / 3 && scale < Infinity)) continue;
+      xs[at] = x * scale + zero;
+      ys[at] = y * scale + zero;
+      zs[at] = z * scale + zero;
+    }
+  };
+}
+
 export function withFloatGreenFlipped(floats: FloatImage): FloatImage {
-  const [red, green] = floats.planes;
+  const [, green] = floats.planes;
   if (floats.planes.length < 3) return floats;
-  const isSigned = [red!, green!].some((plane) => plane.some((value) => value < -0.01));
+  const isSigned = holdsSigned(floats);
   return {
     ...floats,
     planes: floats.planes.with(

@@ -1,26 +1,52 @@
 import { AssetError, failureOf } from '../../shared/errors.ts';
-import type { JobReply, JobRequest, TaskInput, TaskKind, TaskOutput } from '../../shared/tasks.ts';
+import type {
+  CoreGrant,
+  JobProgress,
+  JobReply,
+  JobRequest,
+  TaskInput,
+  TaskKind,
+  TaskOutput,
+} from '../../shared/tasks.ts';
 import { Allowance, AllowanceExceeded } from './allowance.ts';
 import { ScratchFault } from './content.ts';
+import { spare } from './cores.ts';
 import { startGuard } from './guard.ts';
 import { sharp } from './sharp.ts';
 import { build } from './tasks/build.ts';
 import { preview } from './tasks/preview.ts';
 
-type Handlers = { [Kind in TaskKind]: (input: TaskInput<Kind>, allowance: Allowance) => Promise<TaskOutput<Kind>> };
+type Handlers = {
+  [Kind in TaskKind]: (
+    input: TaskInput<Kind>,
+    allowance: Allowance,
+    onProgress: (fraction: number) => void,
+  ) => Promise<TaskOutput<Kind>>;
+};
 
 const handlers: Handlers = {
   build,
   preview,
-  difference: async (...args) => (await import('./tasks/difference.ts')).difference(...args),
-  inspect: async (...args) => (await import('./tasks/inspect.ts')).inspect(...args),
-  covers: async (...args) => (await import('./tasks/covers.ts')).covers(...args),
+  difference: async (input, allowance) => (await import('./tasks/difference.ts')).difference(input, allowance),
+  inspect: async (input, allowance) => (await import('./tasks/inspect.ts')).inspect(input, allowance),
+  covers: async (input, allowance) => (await import('./tasks/covers.ts')).covers(input, allowance),
   samples: async () => (await import('./tasks/samples.ts')).samples(),
 };
 
+const PROGRESS_MS = 400;
+
+function progressReporter(id: number): (fraction: number) => void {
+  let last = performance.now();
+  return (fraction) => {
+    if (performance.now() - last < PROGRESS_MS) return;
+    last = performance.now();
+    process.send?.({ id, fraction } satisfies JobProgress);
+  };
+}
+
 async function perform({ id, kind, input, allowance }: JobRequest): Promise<JobReply> {
   try {
-    return { id, output: await handlers[kind](input as never, new Allowance(allowance)) };
+    return { id, output: await handlers[kind](input as never, new Allowance(allowance), progressReporter(id)) };
   } catch (error) {
     if (error instanceof AllowanceExceeded) return { id, needs: error.needs };
     if (error instanceof ScratchFault) return { id, storageFault: { code: error.code, message: error.message } };
@@ -33,7 +59,8 @@ async function perform({ id, kind, input, allowance }: JobRequest): Promise<JobR
 sharp.concurrency(1);
 const guard = startGuard(Number(process.argv[2]));
 
-process.on('message', async (request: JobRequest) => {
+process.on('message', async (request: JobRequest | CoreGrant) => {
+  if ('spareCores' in request) return void (spare.cores = request.spareCores);
   guard.allow(request.allowance);
   const reply = await perform(request);
   guard.allow(-request.allowance);

@@ -1,4 +1,3 @@
-
 import * as v from 'valibot';
 import { withValue } from './edit-json.ts';
 import { readConfig } from './read-config.ts';
@@ -26,7 +25,8 @@ function editRule(text: string, { match, target, changes: asked }: ConfigEdit & 
   for (const [key, value] of Object.entries(asked)) {
     // In its old place, a later rule could overrule what was just asked for.
     const staysInPlace = latest !== undefined && value !== null && !rules.slice(latest + 1).some((rule) => key in rule);
-    for (const index of own) text = withValue(text, ['rules', index, key], staysInPlace && index === latest ? value : undefined);
+    for (const index of own)
+      text = withValue(text, ['rules', index, key], staysInPlace && index === latest ? value : undefined);
     if (!staysInPlace && value !== null) added[key] = value;
   }
   const edited = readConfig(text).config.rules ?? [];
@@ -41,7 +41,10 @@ function removeTarget(text: string, target: string): string {
   for (const [index, rule] of [...(readConfig(text).config.rules ?? []).entries()].reverse()) {
     const others = listOf(rule.target).filter((each) => each !== target);
     if (others.length === listOf(rule.target).length) continue;
-    text = others.length > 0 ? withValue(text, ['rules', index, 'target'], others) : withValue(text, ['rules', index], undefined);
+    text =
+      others.length > 0
+        ? withValue(text, ['rules', index, 'target'], others)
+        : withValue(text, ['rules', index], undefined);
   }
   return withValue(text, ['targets', target], undefined);
 }
@@ -50,7 +53,10 @@ function editTarget(text: string, { name: target, changes: asked }: ConfigEdit &
   const entries = Object.entries(asked);
   if (!Object.hasOwn(readConfig(text).config.targets, target))
     return withValue(text, ['targets', target], Object.fromEntries(entries.filter(([, value]) => value !== null)));
-  return entries.reduce((edited, [key, value]) => withValue(edited, ['targets', target, key], value ?? undefined), text);
+  return entries.reduce(
+    (edited, [key, value]) => withValue(edited, ['targets', target, key], value ?? undefined),
+    text,
+  );
 }
 
 /** The text of `artkiln.json` after an edit, with its comments and layout. Throws a ConfigError if that is not valid. */

@@ -11,8 +11,10 @@ export function inline(value: unknown): string {
 }
 
 const endOf = ({ offset, length }: Node): number => offset + length;
-const spliced = (text: string, from: number, to: number, insert = ''): string => text.slice(0, from) + insert + text.slice(to);
-const indentAt = (text: string, offset: number): string => /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))![0];
+const spliced = (text: string, from: number, to: number, insert = ''): string =>
+  text.slice(0, from) + insert + text.slice(to);
+const indentAt = (text: string, offset: number): string =>
+  /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))![0];
 const endOfLine = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 function commaAfter(text: string, node: Node): number | undefined {
@@ -44,8 +46,13 @@ function withLast(text: string, holder: Node, entry: string): string {
   const end = text.slice(0, close).trimEnd().length;
   const indent = indentAt(text, holder.offset);
   const isSpread = text.slice(end, close).includes('\n');
-  const lineBreak = endOfLine(text) + (last && text.slice(holder.offset, last.offset).includes('\n') ? indentAt(text, last.offset) : indent + (indent || '  '));
-  if (!last) return spliced(text, end, isSpread ? end : close, lineBreak + entry + (isSpread ? '' : endOfLine(text) + indent));
+  const lineBreak =
+    endOfLine(text) +
+    (last && text.slice(holder.offset, last.offset).includes('\n')
+      ? indentAt(text, last.offset)
+      : indent + (indent || '  '));
+  if (!last)
+    return spliced(text, end, isSpread ? end : close, lineBreak + entry + (isSpread ? '' : endOfLine(text) + indent));
   const edited = spliced(text, end, end, (isSpread ? lineBreak : ' ') + entry + (comma ? ',' : ''));
   return comma ? edited : spliced(edited, endOf(last), endOf(last), ',');
 }
@@ -58,6 +65,7 @@ export function withValue(text: string, path: JSONPath, value: unknown): string 
   if (node) return spliced(text, node.offset, endOf(node), inline(value));
   const [holder, key] = [findNodeAtLocation(tree, path.slice(0, -1))!, path.at(-1)];
   if (holder.type === 'array') return withLast(text, holder, inline(value));
-  if (!Array.isArray(value) || typeof value[0] !== 'object') return withLast(text, holder, `${inline(key)}: ${inline(value)}`);
+  if (!Array.isArray(value) || typeof value[0] !== 'object')
+    return withLast(text, holder, `${inline(key)}: ${inline(value)}`);
   return value.reduce((edited: string, each) => withValue(edited, [...path, -1], each), withValue(text, path, []));
 }

@@ -80,9 +80,10 @@ export function pathOfUri(uri: string | undefined): string | null {
 export const uriOfPath = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
 function sourcesOf({ source, extensions }: Texture): { extension: string; image: number }[] {
-  return [{ extension: '', image: source }, ...imageExtensions.map((name) => ({ extension: name, image: extensions?.[name]?.source }))].filter(
-    (each): each is { extension: string; image: number } => each.image !== undefined,
-  );
+  return [
+    { extension: '', image: source },
+    ...imageExtensions.map((name) => ({ extension: name, image: extensions?.[name]?.source })),
+  ].filter((each): each is { extension: string; image: number } => each.image !== undefined);
 }
 
 function* slotsIn(holder: object, depth = 0): Iterable<{ slot: string; texture: number }> {
@@ -103,7 +104,8 @@ export function mergeUses(first: ImageUse | undefined, second: ImageUse): ImageU
 export function* usesIn(gltf: Gltf, model: string): Iterable<[string | undefined, ImageUse]> {
   for (const material of gltf.materials ?? []) {
     const opacity = material.pbrMetallicRoughness?.baseColorFactor?.[3] || 1;
-    const cutoff = material.alphaMode === 'MASK' ? Math.min(1, Math.max(0, (material.alphaCutoff ?? 0.5) / opacity)) : undefined;
+    const cutoff =
+      material.alphaMode === 'MASK' ? Math.min(1, Math.max(0, (material.alphaCutoff ?? 0.5) / opacity)) : undefined;
     for (const { slot, texture: at } of slotsIn(material)) {
       const texture = gltf.textures?.[at] ?? {};
       const picture = gltf.samplers?.[texture.sampler ?? -1]?.magFilter === NEAREST ? 'pixel' : 'color';
@@ -127,20 +129,35 @@ export function pointedAt(original: Gltf, outputs: Map<number, { uri: string; fo
     images: original.images?.map((image, at) => ({
       ...image,
       uri: outputs.get(at)?.uri ?? image.uri,
-      mimeType: carrierOf(at) && (image.mimeType || carrierOf(at)!.extension) ? carrierOf(at)!.mimeType : image.mimeType,
+      mimeType:
+        carrierOf(at) && (image.mimeType || carrierOf(at)!.extension) ? carrierOf(at)!.mimeType : image.mimeType,
     })),
     textures: original.textures?.map((texture) => {
-      const moved = sourcesOf(texture).map(({ extension, image }) => [carrierOf(image)?.extension ?? extension, image] as const);
+      const moved = sourcesOf(texture).map(
+        ({ extension, image }) => [carrierOf(image)?.extension ?? extension, image] as const,
+      );
       const slots = new Map(moved.toReversed());
       const extensions = Object.fromEntries([
         ...Object.entries(texture.extensions ?? {}).filter(([name]) => !imageExtensions.includes(name)),
         ...[...slots].flatMap(([name, source]) => (name ? [[name, { source }] as const] : [])),
       ]);
-      return { ...texture, source: slots.get(''), extensions: Object.keys(extensions).length > 0 ? extensions : undefined };
+      return {
+        ...texture,
+        source: slots.get(''),
+        extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
+      };
     }),
   };
   const sources = (gltf.textures ?? []).map(sourcesOf);
-  withNames(gltf, 'extensionsUsed', sources.flat().flatMap(({ extension }) => extension || []));
-  withNames(gltf, 'extensionsRequired', sources.flatMap(([first]) => first?.extension || []));
+  withNames(
+    gltf,
+    'extensionsUsed',
+    sources.flat().flatMap(({ extension }) => extension || []),
+  );
+  withNames(
+    gltf,
+    'extensionsRequired',
+    sources.flatMap(([first]) => first?.extension || []),
+  );
   return gltf;
 }

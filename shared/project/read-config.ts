@@ -1,5 +1,12 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { findNodeAtLocation, parseTree, printParseErrorCode, type JSONPath, type Node, type ParseError } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  parseTree,
+  printParseErrorCode,
+  type JSONPath,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 import * as v from 'valibot';
 import { keysOf, listOf, PROJECT_FILE, projectSchema, type ProjectConfig } from './schema.ts';
 import { meaningOf, textOfLiteral } from './spellings.ts';
@@ -55,7 +62,8 @@ function explainKey(path: JSONPath, isMissing: boolean): string {
 }
 
 function explain(issue: v.BaseIssue<unknown>, path: JSONPath): string {
-  if (issue.type === 'strict_object' && issue.path?.at(-1)?.origin === 'key') return explainKey(path, issue.expected !== 'never');
+  if (issue.type === 'strict_object' && issue.path?.at(-1)?.origin === 'key')
+    return explainKey(path, issue.expected !== 'never');
   const subject = path.findLast((step) => typeof step === 'string');
   const words = [...issue.message.matchAll(/"([a-z0-9]+)"/g)].map(([, word]) => word!);
   const hint = typeof issue.input === 'string' ? suggestion(issue.input, words) : '';
@@ -97,7 +105,9 @@ class Reader {
 
   lineOf(path: JSONPath): number {
     const node = findNodeAtLocation(this.#tree, path);
-    return node ? this.#lineAt((node.parent?.type === 'property' ? node.parent : node).offset) : this.lineOf(path.slice(0, -1));
+    return node
+      ? this.#lineAt((node.parent?.type === 'property' ? node.parent : node).offset)
+      : this.lineOf(path.slice(0, -1));
   }
 
   value(node = this.#tree, key = '', depth = 0): unknown {

@@ -45,7 +45,10 @@ export const settingsSchema = v.partial(
       'Default: 80 for colour, and lossless for the rest.',
     ),
     effort: described(oneOf(efforts), 'Thorough is several times slower, for smaller or better files.'),
-    maxSize: described(wholeNumber(1, MAX_SIDE, `a whole number of pixels, from 1 to ${MAX_SIDE}`), 'The longest side.'),
+    maxSize: described(
+      wholeNumber(1, MAX_SIDE, `a whole number of pixels, from 1 to ${MAX_SIDE}`),
+      'The longest side.',
+    ),
     scale: described(v.pipe(v.number(SCALE), v.gtValue(0, SCALE), v.maxValue(1, SCALE)), 'Applied before maxSize.'),
     role: described(oneOf(roles), 'Default: what a glTF file uses the image as, or else what is detected.'),
     wrap: described(yesOrNo, 'Filter across the edges when shrinking. Default: where the image tiles.'),

@@ -3,15 +3,25 @@ const TEXT_KEYS = new Set(['$schema', 'source', 'ignore', 'out', 'match', 'targe
 const PATH_KEYS = new Set(['source', 'ignore', 'out', 'match', 'atlas']);
 
 const WORDS = new Map<string, unknown>(
-  Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false, jpg: 'jpeg', colour: 'color' }),
+  Object.entries({
+    true: true,
+    yes: true,
+    on: true,
+    false: false,
+    no: false,
+    off: false,
+    jpg: 'jpeg',
+    colour: 'color',
+  }),
 );
 
 /** In `"art\textures"`, `\t` is no tab. No name holds a control character, so only JSON's other escapes count. */
 export function textOfLiteral(literal: string): string {
   return literal
     .slice(1, -1)
-    .replace(/\\(?:([\\"/])|u([0-9a-f]{4}))/gi, (_escape, character?: string, code?: string) =>
-      character ?? String.fromCharCode(parseInt(code!, 16)),
+    .replace(
+      /\\(?:([\\"/])|u([0-9a-f]{4}))/gi,
+      (_escape, character?: string, code?: string) => character ?? String.fromCharCode(parseInt(code!, 16)),
     );
 }
 

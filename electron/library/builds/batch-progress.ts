@@ -8,7 +8,8 @@ export class BatchProgress {
   #seconds = 0;
   #last: { settled: number; at: number; wasWorking: boolean } | undefined;
 
-  sample({ pending, done, error }: Counts, isWorking: boolean): Activity['batch'] {
+  /** `partlyDone` is the sum of how far the running encodes have come. */
+  sample({ pending, done, error }: Counts, isWorking: boolean, partlyDone = 0): Activity['batch'] {
     if (pending === 0) {
       this.#finished = this.#seconds = 0;
       this.#last = undefined;
@@ -19,10 +20,12 @@ export class BatchProgress {
     this.#last = now;
     this.#finished += Math.max(0, now.settled - last.settled);
     if (last.wasWorking) this.#seconds += (now.at - last.at) / 1000;
-    const canEstimate = isWorking && this.#finished > 0 && this.#seconds > SECONDS_BEFORE_ESTIMATE;
+    const finished = this.#finished + Math.min(partlyDone, pending);
+    const total = this.#finished + pending;
+    const canEstimate = isWorking && finished > 0 && this.#seconds > SECONDS_BEFORE_ESTIMATE;
     return {
-      fraction: this.#finished / (this.#finished + pending),
-      secondsLeft: canEstimate ? Math.ceil((pending * this.#seconds) / this.#finished) : null,
+      fraction: finished / total,
+      secondsLeft: canEstimate ? Math.ceil(((total - finished) * this.#seconds) / finished) : null,
     };
   }
 }

@@ -31,8 +31,8 @@ export function recordOutcome({ store, planner, retryDelays }: OutcomeParts, out
   if (held.includes(claim.builds[0])) claims.endAttempts(claim, failure ?? failed[0]?.failure);
   claims.release(held.map(({ id }) => id));
 
-  const finished = made.map(({ spec, content: { sha256, size }, traits }) =>
-    builds.finish(spec, inputs, { artifacts: [{ sha256, size, description: traits }] }),
+  const finished = made.map(({ spec, content: { sha256, size }, traits, digests }) =>
+    builds.finish(spec, inputs, { result: digests, artifacts: [{ sha256, size, description: traits }] }),
   );
   if (analysis) finished.push(builds.finish(claim.builds[0].spec, inputs, { result: analysis }));
   const waiting = planner.replanUsersOf(finished);

@@ -28,7 +28,11 @@ function failureAmong(builds: Build[]): Failure | undefined {
   return failed && { code: failed.code!, message: failed.message };
 }
 
-function read({ builds }: PlanStore, asset: Plannable, role: Role | null): { reading: Build; analysis: Analysis | null } {
+function read(
+  { builds }: PlanStore,
+  asset: Plannable,
+  role: Role | null,
+): { reading: Build; analysis: Analysis | null } {
   const reading = builds.findOrAdd(analysisSpec(asset.name, asset.extension, role), [asset.sha256], asset.pendingSince);
   return { reading, analysis: reading.status === 'done' ? (JSON.parse(reading.result!) as Analysis) : null };
 }
@@ -52,7 +56,8 @@ function stepFor(store: PlanStore, asset: Plannable, demand: Demand): Step {
   const { reading, analysis } = read(store, asset, demand.settings.role ?? null);
   const step = { demand, analysis, builds: [reading] };
   try {
-    if (analysis) step.builds.push(store.builds.findOrAdd(planOutput(analysis, demand), [asset.sha256], asset.pendingSince));
+    if (analysis)
+      step.builds.push(store.builds.findOrAdd(planOutput(analysis, demand), [asset.sha256], asset.pendingSince));
     return step;
   } catch (error) {
     if (!(error instanceof AssetError)) throw error;
@@ -71,7 +76,8 @@ export function planForTargets(store: PlanStore, asset: Plannable): void {
   for (const [index, { demand, analysis, builds: own }] of steps.entries()) {
     const made = own[1];
     if (made?.status !== 'done') outputs.setUnfinished(id, demand.target, failures[index] ?? null);
-    else outputs.setDone(id, demand.target, made.id, pictureEntryOf(analysis!, demand.settings, builds.traitsOf(made.id)));
+    else
+      outputs.setDone(id, demand.target, made.id, pictureEntryOf(analysis!, demand.settings, builds.traitsOf(made.id)));
   }
   plans.setResults(id, outputs.lastGoodBuilds(id));
   const failure = failures.find(Boolean);

@@ -1,12 +1,12 @@
 import { failureOf } from '../../../shared/errors.ts';
 import { sum } from '../../../shared/numbers.ts';
 import { driveProblemOf } from '../disk/faults.ts';
-import { loadOf, WorkersUnavailable } from '../executors/worker-pool.ts';
-import type { Claim } from '../store/claims.ts';
+import { WorkersUnavailable } from '../executors/worker-pool.ts';
+import type { Claim, Pace } from '../store/claims.ts';
 import type { Store } from '../store/store.ts';
 import { Committer, type CommitterParts } from './committer.ts';
 import { failedOutcome } from './outcome.ts';
-import { runClaim, type RunParts } from './run-claim.ts';
+import { isSlowClaim, loadOfClaim, runClaim, type RunParts } from './run-claim.ts';
 import { QUEUE_SLOTS, WakeQueue } from './wake-queue.ts';
 
 export type SchedulerParts = Omit<RunParts & CommitterParts, 'store' | 'onDriveFault'> & {
@@ -14,15 +14,21 @@ export type SchedulerParts = Omit<RunParts & CommitterParts, 'store' | 'onDriveF
   state(): 'off' | 'paused' | 'working';
   /** Something failed that is no asset's fault. */
   onFault(error: unknown): void;
+  onProgress(): void;
 };
 
 interface Job {
   claim: Claim;
   isExpress: boolean;
   cancellation: AbortController;
+  /** From 0 to 1, where it has said. */
+  progress?: number;
 }
 
-/** Claims builds for free workers, for woken assets first and then for the backlog, and cancels those that nothing wants. */
+/**
+ * Claims builds for free workers, for woken assets first and then for the backlog, and cancels those that nothing wants.
+ * Slow builds start only when no quick one is waiting, and quick ones start as if no slow one were running.
+ */
 export class Scheduler {
   readonly #parts: SchedulerParts;
   readonly #queue = new WakeQueue();
@@ -32,6 +38,8 @@ export class Scheduler {
   #unsavedDrops = 0;
   /** What the user is looking at. It takes no slot of the queue. */
   #favoured: number[] = [];
+  /** What the user last dropped, changed or looked at, whose slow builds go before the backlog's. */
+  #awaited: number[] = [];
   /** A wake-up that may start at once, although every worker is busy. */
   #express: number | undefined;
   /** The backlog from this time on was just dropped by the user, and goes before the rest. */
@@ -59,6 +67,13 @@ export class Scheduler {
     return this.#unsavedDrops;
   }
 
+  /** How far the long encodes have come, by asset. */
+  get progress(): Record<number, number> {
+    return Object.fromEntries(
+      [...this.#jobs].flatMap(({ claim, progress }) => (progress ? [[claim.asset, progress]] : [])),
+    );
+  }
+
   wake(ids: number[]): void {
     for (const id of ids) this.#queue.wake(id);
     this.#unsavedDrops += this.#queue.takeDrops();
@@ -68,15 +83,20 @@ export class Scheduler {
   /** For what the user has just dropped or changed. */
   wakeFirst(ids: number[], favouredSince?: number): void {
     for (const id of ids.slice(0, QUEUE_SLOTS).reverse()) this.#queue.wake(id, true);
-    this.#express = ids[0] ?? this.#express;
+    this.#putFirst(ids);
     this.#favouredSince = favouredSince ?? this.#favouredSince;
     this.wake(ids.slice(QUEUE_SLOTS));
   }
 
   favour(ids: number[]): void {
     this.#favoured = ids;
-    this.#express = ids[0] ?? this.#express;
+    this.#putFirst(ids);
     this.poll();
+  }
+
+  #putFirst(ids: number[]): void {
+    this.#express = ids[0] ?? this.#express;
+    this.#awaited = [...new Set([...ids.slice(0, QUEUE_SLOTS), ...this.#awaited])].slice(0, QUEUE_SLOTS);
   }
 
   /** Sees whether there is anything to plan, start or cancel. Cheap, and safe to call at any time. */
@@ -116,18 +136,23 @@ export class Scheduler {
     }, patienceMs);
   }
 
-  get #load(): number {
-    return sum([...this.#jobs].map(({ claim, isExpress }) => (isExpress ? 0 : loadOf(claim.size))));
+  /** In workers. */
+  #roomFor(pace: Pace): number {
+    const counted = [...this.#jobs].filter(
+      ({ claim, isExpress }) => !isExpress && (pace === 'slow' || !isSlowClaim(claim)),
+    );
+    return this.#parts.pool.size - sum(counted.map(({ claim }) => loadOfClaim(claim)));
   }
 
   async #fillWorkers(): Promise<void> {
-    const { store, session, pool, state, onFault } = this.#parts;
+    const { store, session, state, onFault } = this.#parts;
     // Waiting for half a worker's room lets small files be claimed several to a commit.
-    const hasRoom = !this.#committer.isBackedUp && pool.size - this.#load >= 0.5;
+    const hasRoom = !this.#committer.isBackedUp && this.#roomFor('quick') >= 0.5;
     const express = hasRoom || this.#jobs.values().some((job) => job.isExpress) ? undefined : this.#express;
     this.#express = undefined;
     if (!hasRoom && !express) return;
-    if (!express && this.#queue.length === 0 && !store.claims.nextInLine()) {
+    const isDue = (pace: Pace): boolean => this.#roomFor(pace) >= 0.5 && !!store.claims.nextInLine(pace);
+    if (!express && this.#queue.length === 0 && !isDue('quick') && !isDue('slow')) {
       if (!this.#outOfRoom || !this.isIdle) return;
       onFault(this.#outOfRoom);
       return void (this.#outOfRoom = undefined);
@@ -136,28 +161,46 @@ export class Scheduler {
     const owner = await session.id();
     const claims = await store.db.write(() => {
       if (state() !== 'working') return [];
-      return express ? [this.#claim(owner, express) ?? []].flat() : this.#claimFor(owner, pool.size - this.#load);
+      return express ? [this.#claim(owner, express, 'quick') ?? []].flat() : this.#claimForRoom(owner);
     });
     for (const claim of claims) void this.#run({ claim, isExpress: !!express, cancellation: new AbortController() });
   }
 
-  #claim(owner: string, asset: number): Claim | undefined {
+  #claim(owner: string, asset: number, pace: Pace): Claim | undefined {
     this.#parts.planner.planIfOwed(asset);
-    return this.#parts.store.claims.claim(owner, asset);
+    return this.#parts.store.claims.claim(owner, asset, pace);
   }
 
-  #claimFor(owner: string, room: number): Claim[] {
+  #claimForRoom(owner: string): Claim[] {
     const taken: Claim[] = [];
-    for (let claim; room > 0 && (claim = this.#claimNext(owner)); room -= loadOf(claim.size)) taken.push(claim);
+    let load = 0;
+    for (const pace of ['quick', 'slow'] as const) {
+      const room = this.#roomFor(pace);
+      const next = (): Claim | undefined => (pace === 'quick' ? this.#claimQuick(owner) : this.#claimSlow(owner));
+      for (let claim; load < room && (claim = next()); load += loadOfClaim(claim)) taken.push(claim);
+    }
     return taken;
   }
 
-  #claimNext(owner: string): Claim | undefined {
+  #nextInBacklog(pace: Pace): number | undefined {
     const { claims } = this.#parts.store;
+    return (this.#favouredSince && claims.nextInLine(pace, this.#favouredSince)) || claims.nextInLine(pace);
+  }
+
+  #claimSlow(owner: string): Claim | undefined {
+    const next = this.#nextInBacklog('slow');
+    for (const asset of next ? [...this.#awaited, next] : []) {
+      const claim = this.#claim(owner, asset, 'slow');
+      if (claim) return claim;
+    }
+    return undefined;
+  }
+
+  #claimQuick(owner: string): Claim | undefined {
     for (;;) {
       const woken = this.#favoured.shift() ?? this.#queue.take();
-      const asset = woken ?? ((this.#favouredSince && claims.nextInLine(this.#favouredSince)) || claims.nextInLine());
-      const claim = asset ? this.#claim(owner, asset) : undefined;
+      const asset = woken ?? this.#nextInBacklog('quick');
+      const claim = asset ? this.#claim(owner, asset, 'quick') : undefined;
       if (claim || !woken) return claim;
     }
   }
@@ -166,7 +209,14 @@ export class Scheduler {
     const { claim, isExpress, cancellation } = job;
     this.#jobs.add(job);
     try {
-      const built = await runClaim(this.#parts, claim, { urgent: isExpress, signal: cancellation.signal });
+      const built = await runClaim(this.#parts, claim, {
+        urgent: isExpress,
+        signal: cancellation.signal,
+        onProgress: (fraction) => {
+          job.progress = fraction;
+          this.#parts.onProgress();
+        },
+      });
       this.#committer.add({ claim, ...built });
     } catch (error) {
       if (driveProblemOf(error) || error instanceof WorkersUnavailable) this.#handleFault(error);
@@ -175,7 +225,7 @@ export class Scheduler {
     this.#jobs.delete(job);
     this.poll();
     // Neither a user who is watching nor the last of a run has anything to gain from batching.
-    if (isExpress || this.#load === 0) this.#committer.flush();
+    if (isExpress || this.#roomFor('quick') === this.#parts.pool.size) this.#committer.flush();
   }
 
   #handleFault(error: unknown): void {

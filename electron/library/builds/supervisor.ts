@@ -6,7 +6,7 @@ import type { Store } from '../store/store.ts';
 import { RETRY_DELAYS_MS } from './outcome.ts';
 import { Scheduler, type SchedulerParts } from './scheduler.ts';
 
-export interface SupervisorParts extends Pick<SchedulerParts, 'session' | 'vault' | 'pool' | 'planner'> {
+export interface SupervisorParts extends Pick<SchedulerParts, 'session' | 'vault' | 'pool' | 'planner' | 'onProgress'> {
   store: SchedulerParts['store'] & Pick<Store, 'folder' | 'catalogue'>;
   retryDelays?: number[];
   onChange(): void;

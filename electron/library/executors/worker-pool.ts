@@ -1,7 +1,7 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { AssetError, type ErrorCode } from '../../../shared/errors.ts';
 import { clamp, MiB, sum } from '../../../shared/numbers.ts';
-import type { JobReply, TaskInput, TaskKind, TaskOutput } from '../../../shared/tasks.ts';
+import type { JobProgress, JobReply, TaskInput, TaskKind, TaskOutput } from '../../../shared/tasks.ts';
 import { DriveFault, driveProblemOf, LibraryError } from '../disk/faults.ts';
 import { WorkerProcess, type Death } from './worker-process.ts';
 
@@ -20,6 +20,12 @@ export interface JobOptions {
   urgent?: boolean;
   /** It has a worker to itself, so that a crash can only be its own. */
   alone?: boolean;
+  /** Slow jobs have workers of their own, so that quick ones neither wait for them nor end them by being cancelled. */
+  isSlow?: boolean;
+  /** The share of a worker that it takes, where the file's size would mislead. */
+  load?: number;
+  /** The watchdog starts afresh each time that a job reports progress. */
+  onProgress?(fraction: number): void;
   /** Multiplies the watchdog's time, for slow encoders. */
   patience?: number;
   /** Memory to set aside from the start, where being sent back for more would waste work. */
@@ -46,6 +52,7 @@ interface Lane {
   jobs: Map<number, Job>;
   idleSeconds: number;
   startSeconds: number;
+  spareCores: number;
 }
 
 const FIRST_ALLOWANCE = 32 * MiB;
@@ -55,6 +62,10 @@ const FAILED_STARTS_ALLOWED = 5;
 const SECONDS_TO_START = 60;
 const SECONDS_SHARING = 5;
 const URGENT_LOAD = 3;
+/** Past this, one texture's encoders would wait for the thread that feeds them. */
+const MOST_SPARE_CORES = 15;
+/** However much memory slow jobs hold, quick ones may use this share of the budget. */
+const QUICK_SHARE = 1 / 4;
 
 export const defaultWorkerCount = (): number => Math.max(2, availableParallelism());
 
@@ -62,6 +73,8 @@ export const defaultWorkerCount = (): number => Math.max(2, availableParallelism
 export const loadOf = (fileSize: number): number => clamp(Math.ceil(fileSize / (8 * 1024)) / 32, 1 / 32, 1);
 
 const loadOn = (lane: Lane): number => sum([...lane.jobs.values()].map((job) => (job.alone ? Infinity : job.load)));
+
+const isSlowLane = (lane: Lane): boolean => lane.jobs.values().some((job) => job.isSlow);
 
 /** Runs jobs in worker processes: started when needed, admitted by memory, replaced when they die, retired when idle. */
 export class WorkerPool {
@@ -86,7 +99,7 @@ export class WorkerPool {
     return new Promise((resolve, reject) => {
       const sizing = {
         allowance: (options.allowance ?? FIRST_ALLOWANCE) + options.fileSize,
-        load: loadOf(options.fileSize),
+        load: options.load ?? loadOf(options.fileSize),
       };
       this.#waiting.push({
         ...options,
@@ -111,13 +124,40 @@ export class WorkerPool {
     if (this.#isClosed) return;
     this.#waiting = this.#waiting.filter((job) => !(job.urgent && this.#tryStart(job)));
     // Strictly in turn, so that small jobs cannot starve one that waits for memory or an empty worker.
-    while (this.#waiting[0] && this.#tryStart(this.#waiting[0])) this.#waiting.shift();
+    for (const isSlow of [false, true]) {
+      const line = this.#waiting.filter((job) => !!job.isSlow === isSlow);
+      const started = new Set<Job>();
+      for (const job of line) {
+        if (!this.#tryStart(job)) break;
+        started.add(job);
+      }
+      this.#waiting = this.#waiting.filter((job) => !started.has(job));
+    }
+    this.#shareIdleCores();
+  }
+
+  /** Among the busy workers, slow ones first. A texture's encoder is the only work that takes them up. */
+  #shareIdleCores(): void {
+    const busy = [...this.#lanes].filter((lane) => lane.jobs.size > 0);
+    const takers = busy.some(isSlowLane) ? busy.filter(isSlowLane) : busy;
+    const idle = Math.max(0, Math.min(this.size, availableParallelism()) - busy.length);
+    for (const lane of busy) {
+      const place = takers.indexOf(lane);
+      const spareCores = place < 0 ? 0 : Math.min(MOST_SPARE_CORES, Math.floor((idle + place) / takers.length));
+      if (spareCores !== lane.spareCores) lane.process.send({ spareCores });
+      lane.spareCores = spareCores;
+    }
+  }
+
+  #hasMemoryFor({ isSlow, allowance }: Job): boolean {
+    const running = [...this.#lanes].flatMap((lane) => [...lane.jobs.values()]);
+    const heldBy = (jobs: Job[]): number => sum(jobs.map((job) => job.allowance));
+    if (running.length === 0 || heldBy(running) + allowance <= this.#budget) return true;
+    return !isSlow && heldBy(running.filter((job) => !job.isSlow)) + allowance <= QUICK_SHARE * this.#budget;
   }
 
   #tryStart(job: Job): boolean {
-    const reserved = sum([...this.#lanes].flatMap((lane) => [...lane.jobs.values()].map((other) => other.allowance)));
-    if (reserved > 0 && reserved + job.allowance > this.#budget) return false;
-    const lane = this.#laneFor(job);
+    const lane = this.#hasMemoryFor(job) && this.#laneFor(job);
     if (!lane) return false;
     const { id, kind, input, allowance } = job;
     job.seconds = lane.idleSeconds = 0;
@@ -128,9 +168,10 @@ export class WorkerPool {
 
   #laneFor(job: Job): Lane | undefined {
     for (const lane of this.#lanes) if (lane.process.isGone && lane.jobs.size === 0) this.#remove(lane);
-    const [freest] = [...this.#lanes].slice(0, this.size).sort((a, b) => loadOn(a) - loadOn(b));
-    if (freest?.jobs.size === 0) return freest;
-    if (!freest || this.#lanes.size < this.size) return this.#addLane();
+    const lanes = [...this.#lanes];
+    const alike = lanes.filter((lane) => lane.jobs.size > 0 && isSlowLane(lane) === !!job.isSlow);
+    const [freest] = alike.slice(0, this.size).sort((a, b) => loadOn(a) - loadOn(b));
+    if (!freest || alike.length < this.size) return lanes.find((lane) => lane.jobs.size === 0) ?? this.#addLane();
     return !job.alone && loadOn(freest) < (job.urgent ? URGENT_LOAD : 1) ? freest : undefined;
   }
 
@@ -140,8 +181,10 @@ export class WorkerPool {
       jobs: new Map(),
       idleSeconds: 0,
       startSeconds: 0,
+      spareCores: 0,
       process: new WorkerProcess(script, {
         reply: (reply) => this.#receive(lane, reply),
+        progress: (progress) => this.#noteProgress(lane, progress),
         died: (death) => this.#handleDeath(lane, death),
         log: (text) => this.#options.log?.(`worker: ${text}`),
       }),
@@ -156,6 +199,12 @@ export class WorkerPool {
     this.#lanes.delete(lane);
     if (this.#lanes.size === 0) this.#clock = void clearInterval(this.#clock);
     return [...lane.jobs.values()];
+  }
+
+  #noteProgress(lane: Lane, { id, fraction }: JobProgress): void {
+    const job = lane.jobs.get(id);
+    if (job) job.seconds = 0;
+    job?.onProgress?.(fraction);
   }
 
   #receive(lane: Lane, reply: JobReply): void {

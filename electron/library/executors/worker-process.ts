@@ -1,6 +1,12 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { setPriority, constants } from 'node:os';
-import { OVER_ALLOWANCE, type JobReply, type JobRequest } from '../../../shared/tasks.ts';
+import {
+  OVER_ALLOWANCE,
+  type CoreGrant,
+  type JobProgress,
+  type JobReply,
+  type JobRequest,
+} from '../../../shared/tasks.ts';
 
 export interface Death {
   code: 'worker-crashed' | 'out-of-memory';
@@ -11,6 +17,7 @@ export interface Death {
 
 interface Listener {
   reply(reply: JobReply): void;
+  progress(progress: JobProgress): void;
   died(death: Death): void;
   log(text: string): void;
 }
@@ -22,7 +29,7 @@ const DEATH_GRACE_MS = 150;
 export class WorkerProcess {
   readonly exited: Promise<void>;
   readonly #child: ChildProcess;
-  #unsent: JobRequest[] | null = [];
+  #unsent: (JobRequest | CoreGrant)[] | null = [];
   #isKilled = false;
 
   constructor(script: string, listener: Listener) {
@@ -47,9 +54,11 @@ export class WorkerProcess {
       lastWords = (lastWords + text).slice(-2000);
       listener.log(text.trimEnd());
     });
-    this.#child.on('message', (message: JobReply | 'ready') => {
+    this.#child.on('message', (message: JobReply | JobProgress | 'ready') => {
       if (message === 'ready') this.#start();
-      else if (!this.#isKilled) listener.reply(message);
+      else if (this.#isKilled) return;
+      else if ('fraction' in message) listener.progress(message);
+      else listener.reply(message);
     });
     this.exited = new Promise((resolve) => {
       this.#child.on('exit', () => resolve());
@@ -93,7 +102,7 @@ export class WorkerProcess {
     }
   }
 
-  send(request: JobRequest): void {
+  send(request: JobRequest | CoreGrant): void {
     if (this.#unsent) this.#unsent.push(request);
     // A failed send means that it is dying, which is reported by itself.
     else this.#child.send(request, () => {});

@@ -5,7 +5,16 @@ import { dirname, join } from 'node:path';
 import pMap from 'p-map';
 import { explainFileFault, LibraryError } from '../disk/faults.ts';
 import { whileFolderLocked } from '../disk/file-lock.ts';
-import { hashOfFile, isDraftName, isWithin, makeFolders, NOT_A_FILE, nullIfMissing, realPath, replaceFile } from '../disk/files.ts';
+import {
+  hashOfFile,
+  isDraftName,
+  isWithin,
+  makeFolders,
+  NOT_A_FILE,
+  nullIfMissing,
+  realPath,
+  replaceFile,
+} from '../disk/files.ts';
 import { fold } from '../disk/names.ts';
 import { signatureOf } from '../sources/read-source.ts';
 import { isInsidePath, recordInFolder, type MirrorRecord, type RecordKeeper } from './mirror-record.ts';
@@ -76,7 +85,10 @@ export class Mirror {
   readonly #keeper: RecordKeeper;
   readonly #isDry: boolean;
 
-  private constructor(path: string, { owner, isSource = () => false, keeperFor = recordInFolder, isDry = false }: MirrorOptions) {
+  private constructor(
+    path: string,
+    { owner, isSource = () => false, keeperFor = recordInFolder, isDry = false }: MirrorOptions,
+  ) {
     this.path = path;
     this.#keeper = keeperFor(path);
     this.record = this.#keeper.record;
@@ -155,7 +167,13 @@ export class Mirror {
     const known = this.record.get(file);
     if (known?.signature && known.signature === signatureAt(path)) return known.hashes[0]!;
     const present = await hashOfFile(path);
-    if (!present || present === NOT_A_FILE || !/\.(json|gltf)$/.test(file) || this.record.get(file)?.hashes.includes(present)) return present;
+    if (
+      !present ||
+      present === NOT_A_FILE ||
+      !/\.(json|gltf)$/.test(file) ||
+      this.record.get(file)?.hashes.includes(present)
+    )
+      return present;
     return hash('sha256', withUnixLines(await readFile(path, 'utf8')));
   }
 
@@ -201,7 +219,8 @@ export class Mirror {
     const isAsRecorded = !!signature && known?.signature === signature;
     const present = isAsRecorded ? known.hashes[0] : signature && (await this.#hashOf(file));
     if (present === sha256) {
-      if (!isAsRecorded && (!isOriginal || known)) this.record.set(file, { hashes: [sha256], owner: this.#owner, signature });
+      if (!isAsRecorded && (!isOriginal || known))
+        this.record.set(file, { hashes: [sha256], owner: this.#owner, signature });
       this.#result.unchanged.push(file);
       return false;
     }

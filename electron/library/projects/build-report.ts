@@ -7,16 +7,24 @@ import type { TargetResult } from './target-folder.ts';
 export function warningsOf({ survey, others, layout }: ProjectSources): string[] {
   const unread = survey.others.flatMap(({ file, isCopied }) => {
     const problem = !isCopied && others.get(file.route)?.problem;
-    return problem ? `${inProject(layout, layout.config.source, file.name)} cannot give its images their roles. ${problem}` : [];
+    return problem
+      ? `${inProject(layout, layout.config.source, file.name)} cannot give its images their roles. ${problem}`
+      : [];
   });
   return [...survey.warnings, ...unread];
 }
 
 /** `made` has the hashes of what this program has encoded. */
 export function reportOf(sources: ProjectSources, results: TargetResult[], made: Set<string>): BuildReport {
-  const problems = new Map(results.flatMap((result) => result.problems).map((problem) => [JSON.stringify(problem), problem]));
+  const problems = new Map(
+    results.flatMap((result) => result.problems).map((problem) => [JSON.stringify(problem), problem]),
+  );
   return {
-    encoded: sum(results.map(({ entries }) => entries.filter(({ sha256, format }) => format !== 'copy' && made.has(sha256)).length)),
+    encoded: sum(
+      results.map(
+        ({ entries }) => entries.filter(({ sha256, format }) => format !== 'copy' && made.has(sha256)).length,
+      ),
+    ),
     fromTeam: 0,
     written: results.flatMap(({ written }) => written),
     removed: results.flatMap(({ removed }) => removed),

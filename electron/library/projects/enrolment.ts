@@ -34,8 +34,14 @@ export class Enrolment {
     const { store, importer } = this.#parts;
     const known = new Map(store.projectRoots.sourcesIn(root.id).map((source) => [source.path, source]));
     const images = this.#survey.images;
-    const changed = images.filter(({ route, stats }) => !known.get(route)?.isSound || known.get(route)!.signature !== signatureOf(stats));
-    if (areDemandsNew) await this.#renewDemands(root, images.flatMap(({ route, name }) => (known.has(route) ? { id: known.get(route)!.id, name } : [])));
+    const changed = images.filter(
+      ({ route, stats }) => !known.get(route)?.isSound || known.get(route)!.signature !== signatureOf(stats),
+    );
+    if (areDemandsNew)
+      await this.#renewDemands(
+        root,
+        images.flatMap(({ route, name }) => (known.has(route) ? { id: known.get(route)!.id, name } : [])),
+      );
     const summary = await importer.take(changed, {
       within: new RootMap([root]),
       watched: root.path,
@@ -90,7 +96,8 @@ export class Enrolment {
   #forgetVanishedProjects(): void {
     const { projectRoots, roots, folder } = this.#parts.store;
     for (const { id, project } of projectRoots.all()) {
-      if (existsSync(projectFileIn(resolve(folder, project))) || resolve(folder, project) === this.#layout.folder) continue;
+      if (existsSync(projectFileIn(resolve(folder, project))) || resolve(folder, project) === this.#layout.folder)
+        continue;
       this.#delete(projectRoots.sourcesIn(id).map((source) => source.id));
       roots.removeIfUnused(id);
     }

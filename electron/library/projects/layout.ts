@@ -32,7 +32,8 @@ function destinationOf(path: string): string | null {
   if (existsSync(path)) return realPath(path);
   if (dirname(path) === path) return path;
   const parent = destinationOf(dirname(path));
-  const isDeadLink = parent && existsSync(parent) && lstatSync(parent).isDirectory() && lstatSync(path, { throwIfNoEntry: false });
+  const isDeadLink =
+    parent && existsSync(parent) && lstatSync(parent).isDirectory() && lstatSync(path, { throwIfNoEntry: false });
   return parent && !isDeadLink ? join(parent, basename(path)) : null;
 }
 
@@ -43,7 +44,9 @@ const overlap = (a: string, b: string): boolean => isWithin(fold(a), fold(b)) ||
 export function assertHoldsNoLinks(library: string, depth = 2): void {
   if (!lstatSync(library, { throwIfNoEntry: false })) return;
   if (destinationOf(library) !== library)
-    throw new ConfigError(`${library} is a link. Remove it, and name a library elsewhere with --library if you want one.`);
+    throw new ConfigError(
+      `${library} is a link. Remove it, and name a library elsewhere with --library if you want one.`,
+    );
   if (depth === 0 || !lstatSync(library).isDirectory()) return;
   for (const entry of readdirSync(library, { withFileTypes: true }))
     if (!entry.isFile()) assertHoldsNoLinks(join(library, entry.name), depth - 1);
@@ -67,16 +70,27 @@ export function layoutOf(folder: string, text: string, library: string, only: st
     const refuse = (reason: string): never => {
       throw new ConfigError(placed(lineOf(['targets', name, 'out']), `"out" cannot be "${written}": ${reason}`));
     };
-    if (process.platform !== 'win32' && /^[a-z]:\//i.test(written)) refuse('this system has no such drive. Expected a path from this file.');
+    if (process.platform !== 'win32' && /^[a-z]:\//i.test(written))
+      refuse('this system has no such drive. Expected a path from this file.');
     const out = destinationOf(resolve(folder, written)) ?? refuse('a link on the way leads nowhere.');
-    for (const [owner, path] of taken) if (overlap(out, path)) refuse(`it overlaps ${owner}. Expected a folder of its own.`);
-    if (relative(folder, out).split(sep).some((part) => /^\.(git|hg|svn)[. ]*$/i.test(part))) refuse('that belongs to version control.');
+    for (const [owner, path] of taken)
+      if (overlap(out, path)) refuse(`it overlaps ${owner}. Expected a folder of its own.`);
+    if (
+      relative(folder, out)
+        .split(sep)
+        .some((part) => /^\.(git|hg|svn)[. ]*$/i.test(part))
+    )
+      refuse('that belongs to version control.');
     taken.set(`the folder of "${name}"`, out);
     outs.set(name, out);
   }
   const targets = only.length > 0 ? names.filter((name) => only.includes(name)) : names;
   const outside = targets.filter((name) => !isWithin(folder, outs.get(name)!) && !hasConsent(folder, outs.get(name)!));
-  if (outside[0]) throw new ConsentNeeded(lineOf(['targets', outside[0], 'out']), outside.map((name) => outs.get(name)!));
+  if (outside[0])
+    throw new ConsentNeeded(
+      lineOf(['targets', outside[0], 'out']),
+      outside.map((name) => outs.get(name)!),
+    );
   return { ...read, folder, source, outs, targets };
 }
 

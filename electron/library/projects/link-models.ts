@@ -30,7 +30,8 @@ export class ModelLinker {
       if (!copy) continue;
       const model = others.get(file.route)!.model!;
       copy.isLate = true;
-      if (model.images.some((name) => name && pending.has(fold(name)) && !bySource.has(fold(name)))) contents.pending.add(file.name);
+      if (model.images.some((name) => name && pending.has(fold(name)) && !bySource.has(fold(name))))
+        contents.pending.add(file.name);
       else
         await this.#relink(copy, file, model, (name) => bySource.get(fold(name)), contents).catch((error: unknown) =>
           contents.fail(file.name, 'unreadable', explainFileFault(error)),
@@ -51,9 +52,22 @@ export class ModelLinker {
         names.flatMap((name, index) => {
           const output = name ? outputOf(name) : undefined;
           const format = output?.format === 'copy' ? undefined : output?.format;
-          if (name && !output) contents.report(model, 'broken-link', `It uses ${name}, which this target does not have. ${advice}`);
-          if (format && !canCarry(format)) contents.report(model, 'broken-link', `It uses ${name}, and glTF has no place for ${format.toUpperCase()} images.`);
-          return output ? [[index, { uri: uriOfPath(posix.relative(posix.dirname(`/${model}`), `/${output.file}`)), format }] as const] : [];
+          if (name && !output)
+            contents.report(model, 'broken-link', `It uses ${name}, which this target does not have. ${advice}`);
+          if (format && !canCarry(format))
+            contents.report(
+              model,
+              'broken-link',
+              `It uses ${name}, and glTF has no place for ${format.toUpperCase()} images.`,
+            );
+          return output
+            ? [
+                [
+                  index,
+                  { uri: uriOfPath(posix.relative(posix.dirname(`/${model}`), `/${output.file}`)), format },
+                ] as const,
+              ]
+            : [];
         }),
       );
     const images = linksTo(facts.images, 'Check that it is in the source folder, is not ignored, and has not failed.');

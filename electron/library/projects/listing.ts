@@ -47,10 +47,15 @@ export class Listing {
   /** Looks again at some paths in the folder, or at all of it. */
   async scan(paths = [this.#source]): Promise<Findings['links']> {
     const isIgnored = (path: string): boolean => this.#isIgnored(this.#routeOf(path).normalize());
-    const isInIgnored = (path: string): boolean => path.length > this.#source.length && (isIgnored(path) || isInIgnored(join(path, '..')));
-    const findings = await walk(paths.filter((path) => !isInIgnored(path)), { isIgnored, areChanges: true });
+    const isInIgnored = (path: string): boolean =>
+      path.length > this.#source.length && (isIgnored(path) || isInIgnored(join(path, '..')));
+    const findings = await walk(
+      paths.filter((path) => !isInIgnored(path)),
+      { isIgnored, areChanges: true },
+    );
     const tops = new Set(paths.map((path) => this.#routeOf(path).normalize()));
-    const isScanned = (name: string): boolean => tops.has(name) || (!!name && isScanned(name.slice(0, Math.max(0, name.lastIndexOf('/')))));
+    const isScanned = (name: string): boolean =>
+      tops.has(name) || (!!name && isScanned(name.slice(0, Math.max(0, name.lastIndexOf('/')))));
     for (const [route, { name }] of this.files) if (isScanned(name)) this.files.delete(route);
     for (const name of this.unread.keys()) if (isScanned(name)) this.unread.delete(name);
     if (tops.has('')) this.folders = findings.folders;
@@ -60,7 +65,10 @@ export class Listing {
 
   #enter({ files, others, unread, failed, skipped, links }: Findings): void {
     const notArt = links.length > 0 ? this.#notArt : this.#notArt.filter((path) => isWithin(this.#source, path));
-    for (const [list, isImage] of [[files, true], [others, false]] as const) {
+    for (const [list, isImage] of [
+      [files, true],
+      [others, false],
+    ] as const) {
       for (const found of list) {
         if (notArt.some((path) => isWithin(path, found.realPath))) continue;
         const route = this.#routeOf(found.path);

@@ -50,7 +50,9 @@ export async function readModel(path: string, name: string): Promise<ModelFacts>
     return named && (/^(\/|\w+:)/.test(named) ? named : posix.join(posix.dirname(name), named));
   };
   return {
-    uses: [...usesIn(gltf, name)].flatMap(([uri, use]) => (nameOf(uri) ? [[nameOf(uri)!, use] as [string, ImageUse]] : [])),
+    uses: [...usesIn(gltf, name)].flatMap(([uri, use]) =>
+      nameOf(uri) ? [[nameOf(uri)!, use] as [string, ImageUse]] : [],
+    ),
     images: gltf.images?.map(({ uri }) => nameOf(uri)) ?? [],
     buffers: gltf.buffers?.map(({ uri }) => nameOf(uri)) ?? [],
   };

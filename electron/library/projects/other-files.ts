@@ -37,7 +37,8 @@ export async function readOtherFiles(
   const now = new Map<string, KnownFile<OtherFile>>();
   const readOne = async ({ file, isCopied }: (typeof files)[number]): Promise<void> => {
     const known = before.get(file.route);
-    if (known?.signature === signatureOf(file.stats) && (known.value.sha256 || !isCopied)) return void now.set(file.route, known);
+    if (known?.signature === signatureOf(file.stats) && (known.value.sha256 || !isCopied))
+      return void now.set(file.route, known);
     const broken = (error: unknown): KnownFile<OtherFile> => ({
       signature: '',
       value: { model: known?.value.model, problem: explainFileFault(error) },

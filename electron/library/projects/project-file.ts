@@ -34,7 +34,8 @@ export function readProjectText(folder: string): string {
 export async function replaceProjectText(folder: string, before: string, after: string): Promise<void> {
   const hasMark = readFileSync(projectFileIn(folder))[0]! >= 0xef;
   await replaceFile(projectFileIn(folder), (hasMark ? '\uFEFF' : '') + after, () => {
-    if (readProjectText(folder) !== before) throw new ConfigError(`${PROJECT_FILE} has been changed since, so it is left as it is.`);
+    if (readProjectText(folder) !== before)
+      throw new ConfigError(`${PROJECT_FILE} has been changed since, so it is left as it is.`);
   });
 }
 

@@ -47,7 +47,12 @@ export class ProjectSources {
     const links = await this.listing.scan(isWhole ? undefined : paths);
     if (isWhole) this.links = links;
     this.survey.sort(this.listing);
-    this.others = await readOtherFiles(this.#parts.store.knownFiles, `sources ${root.project}`, this.layout, this.survey.others);
+    this.others = await readOtherFiles(
+      this.#parts.store.knownFiles,
+      `sources ${root.project}`,
+      this.layout,
+      this.survey.others,
+    );
     const areUsesNew = this.survey.learnFrom(this.others);
     const summary = await this.#enrolment.update(root, this.listing, isWhole || areUsesNew);
     this.unstored.clear();

@@ -56,13 +56,19 @@ export async function leaveStamp(
   report: BuildReport,
 ): Promise<void> {
   const used = [...survey.images, ...survey.others.map(({ file }) => file)];
-  const groups = [[layout.source, new Map(used.map(({ route, stats }) => [route, signatureOf(stats)]))] as const, ...outputs];
+  const groups = [
+    [layout.source, new Map(used.map(({ route, stats }) => [route, signatureOf(stats)]))] as const,
+    ...outputs,
+  ];
   const unchanged = report.unchanged + report.written.length;
   const value: Stamp = {
     folders: [...listing.folders.keys()],
     files: groups.map(([folder, files]) => [folder, ...files.keys()]),
     report: { ...report, encoded: 0, fromTeam: 0, written: [], removed: [], unchanged },
   };
-  const seen = [...listing.folders.values().map((names) => names.join('/')), ...groups.flatMap(([, files]) => [...files.values()])];
+  const seen = [
+    ...listing.folders.values().map((names) => names.join('/')),
+    ...groups.flatMap(([, files]) => [...files.values()]),
+  ];
   await db.write(() => knownFiles.set(STAMPS, keyOf(layout), { signature: digestOf(layout, seen), value }));
 }

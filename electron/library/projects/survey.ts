@@ -38,8 +38,13 @@ export class Survey {
   #treatmentFor(matching: number[], use?: ImageUse): Treatment {
     const key = [matching, use?.role, use?.alphaCutoff].join(' ');
     if (this.#treatments.has(key)) return this.#treatments.get(key)!;
-    const all = [...this.#layout.outs.keys()].map((target) => ({ target, ...this.rules.resolve(target, matching, use) }));
-    const { copied = [], encoded = [] } = Object.groupBy(all, ({ settings }) => (settings.format === 'copy' ? 'copied' : 'encoded'));
+    const all = [...this.#layout.outs.keys()].map((target) => ({
+      target,
+      ...this.rules.resolve(target, matching, use),
+    }));
+    const { copied = [], encoded = [] } = Object.groupBy(all, ({ settings }) =>
+      settings.format === 'copy' ? 'copied' : 'encoded',
+    );
     const demands = new Map(encoded.map(({ target, settings }) => [target, JSON.stringify(settings)]));
     if (encoded[0]) demands.set(WINDOW, JSON.stringify({ role: encoded[0].settings.role }));
     this.#treatments.set(key, { matching, demands, copiedBy: copied.map(({ target }) => target) });
@@ -67,7 +72,12 @@ export class Survey {
     let readable: Set<string> | undefined;
     // hero.kra beside hero.png is where that came from, not a second texture.
     const isExported = (file: SourceFile): boolean =>
-      (readable ??= new Set(files.values().filter((each) => each.isImage && !isDocument(each)).map(stemOf))).has(stemOf(file));
+      (readable ??= new Set(
+        files
+          .values()
+          .filter((each) => each.isImage && !isDocument(each))
+          .map(stemOf),
+      )).has(stemOf(file));
     const matched = new Set<Treatment>();
     [this.images, this.others, this.leftOut] = [[], [], 0];
     for (const file of files.values()) {
@@ -92,7 +102,10 @@ export class Survey {
         : globs.some((glob) => /^\*[^*/]*$/.test(glob))
           ? ' Begin with "**/" to match in every folder.'
           : '';
-      return placed(lineOf(['rules', index]), `The rule for ${globs.map((glob) => `"${glob}"`).join(', ')} matches no file.${hint}`);
+      return placed(
+        lineOf(['rules', index]),
+        `The rule for ${globs.map((glob) => `"${glob}"`).join(', ')} matches no file.${hint}`,
+      );
     });
   }
 
@@ -101,7 +114,8 @@ export class Survey {
     const before = JSON.stringify([...this.#uses]);
     this.#uses = new Map();
     for (const route of [...others.keys()].sort())
-      for (const [name, use] of others.get(route)!.model?.uses ?? []) this.#uses.set(fold(name), mergeUses(this.#uses.get(fold(name)), use));
+      for (const [name, use] of others.get(route)!.model?.uses ?? [])
+        this.#uses.set(fold(name), mergeUses(this.#uses.get(fold(name)), use));
     return before !== JSON.stringify([...this.#uses]);
   }
 }

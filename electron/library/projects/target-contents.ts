@@ -1,7 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { outputNameOf } from '../../../shared/plan/outputs.ts';
-import { TARGET_MANIFEST, type BuildProblem, type ManifestEntry, type PictureEntry } from '../../../shared/project/model.ts';
+import {
+  TARGET_MANIFEST,
+  type BuildProblem,
+  type ManifestEntry,
+  type PictureEntry,
+} from '../../../shared/project/model.ts';
 import { fold } from '../disk/names.ts';
 import type { WantedFile } from '../outputs/mirror.ts';
 import { inProject } from './layout.ts';
@@ -36,7 +41,8 @@ export class TargetContents {
     this.#sources = sources;
     const { listing, others, root, survey, unstored } = sources;
     for (const [name, { reason, isFailure }] of listing.unread) if (isFailure) this.fail(name, 'unreadable', reason);
-    for (const [name, reason] of unstored) if (survey.demandsOn(name).has(target)) this.fail(name, 'unreadable', reason);
+    for (const [name, reason] of unstored)
+      if (survey.demandsOn(name).has(target)) this.fail(name, 'unreadable', reason);
     for (const { name, status, code, message, entry, sha256, bytes } of store.outputs.inTarget(root!.id, target)) {
       if (this.failed.has(name) || listing.isUnder(name)) continue;
       if (status === 'error') this.fail(name, code!, message!);
@@ -67,7 +73,13 @@ export class TargetContents {
     return this.pending.has(source) || this.failed.has(source) || this.#sources.listing.isUnder(source);
   }
 
-  #add(source: string, sha256: string, bytes: number, traits: PictureEntry | { format: 'copy' }, read: WantedFile['read']): void {
+  #add(
+    source: string,
+    sha256: string,
+    bytes: number,
+    traits: PictureEntry | { format: 'copy' },
+    read: WantedFile['read'],
+  ): void {
     const file = outputNameOf(source, traits.format);
     this.planned.push({ file, sha256, read, entry: { file, sources: [source], bytes, sha256, ...traits } });
   }
@@ -86,7 +98,8 @@ export class TargetContents {
       const sources = twins.map(({ entry }) => entry.sources[0]!).sort();
       const named = sources.map((source) => inProject(layout, layout.config.source, source)).join(' and ');
       const file = twins.map((twin) => twin.file).sort()[0];
-      for (const source of sources) this.fail(source, 'name-clash', `${named} would both become ${file}. Rename or ignore one.`);
+      for (const source of sources)
+        this.fail(source, 'name-clash', `${named} would both become ${file}. Rename or ignore one.`);
     }
     if (this.failed.size > 0) this.planned = this.planned.filter(({ entry }) => !this.failed.has(entry.sources[0]!));
   }

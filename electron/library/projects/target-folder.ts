@@ -28,7 +28,16 @@ export interface TargetResult {
 }
 
 export function failedResult(problem: BuildProblem): TargetResult {
-  return { written: [], removed: [], unchanged: 0, problems: [problem], warnings: [], pending: 0, entries: [], signatures: new Map() };
+  return {
+    written: [],
+    removed: [],
+    unchanged: 0,
+    problems: [problem],
+    warnings: [],
+    pending: 0,
+    entries: [],
+    signatures: new Map(),
+  };
 }
 
 export const totalsOf = (entries: ManifestEntry[]): { files: number; bytes: number; gpuBytes: number } => ({
@@ -58,10 +67,17 @@ export class TargetFolder {
   /** With `isDry`, it only says what it would do. */
   async sync({ isDry = false, onWait }: { isDry?: boolean; onWait?(): void } = {}): Promise<TargetResult> {
     const { layout, absence } = this.#sources;
-    if (absence) return failedResult({ source: inProject(layout, layout.config.source), code: 'source-missing', message: absence });
+    if (absence)
+      return failedResult({
+        source: inProject(layout, layout.config.source),
+        code: 'source-missing',
+        message: absence,
+      });
     const keeperFor = (out: string): ReturnType<typeof recordInLibrary> => recordInLibrary(this.#parts.store, out);
     try {
-      return await Mirror.hold(layout.outs.get(this.name)!, { isDry, onWait, keeperFor }, (mirror) => this.#syncIn(mirror));
+      return await Mirror.hold(layout.outs.get(this.name)!, { isDry, onWait, keeperFor }, (mirror) =>
+        this.#syncIn(mirror),
+      );
     } catch (error) {
       if (!(error instanceof LibraryError) || driveProblemOf(error)) throw error;
       return failedResult({ source: this.#inProject(), code: 'write-failed', message: error.message });
@@ -72,7 +88,8 @@ export class TargetFolder {
     const held = earlier.filter(({ sources }) => sources.some((source) => contents.isHeld(source)));
     const taken = new Set(held.length > 0 ? contents.planned.map(({ file }) => fold(file)) : []);
     const kept: ManifestEntry[] = [];
-    for (const entry of held) if (!taken.has(fold(entry.file)) && (await mirror.holds(entry.file, entry.sha256))) kept.push(entry);
+    for (const entry of held)
+      if (!taken.has(fold(entry.file)) && (await mirror.holds(entry.file, entry.sha256))) kept.push(entry);
     return kept;
   }
 
@@ -86,7 +103,8 @@ export class TargetFolder {
     await this.#linker.link(contents, await this.#keptFrom(earlier, contents, mirror), this.#sources);
     const kept = await this.#keptFrom(earlier, contents, mirror);
     for (const [name, { reason, isFailure }] of this.#sources.listing.unread)
-      if (!isFailure && kept.some(({ sources }) => `${sources[0]}/`.startsWith(`${name}/`))) contents.report(name, 'unreadable', reason);
+      if (!isFailure && kept.some(({ sources }) => `${sources[0]}/`.startsWith(`${name}/`)))
+        contents.report(name, 'unreadable', reason);
     const keptFiles = new Set([TARGET_MANIFEST, ...kept.map(({ file }) => file)]);
     let entries: ManifestEntry[] = [];
     const { written, removed, unchanged, released, failed } = await mirror.sync({

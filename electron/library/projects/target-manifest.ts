@@ -20,7 +20,9 @@ const manifestSchema = v.pipe(v.string(), v.trim(), v.parseJson(), v.object({ fi
 /** Null for what is no manifest. */
 export function parseManifest(text: string): ManifestEntry[] | null {
   const { success, output } = v.safeParse(manifestSchema, text);
-  return success ? (output.files.filter((entry) => v.is(entrySchema, entry) && isInsidePath(entry.file)) as ManifestEntry[]) : null;
+  return success
+    ? (output.files.filter((entry) => v.is(entrySchema, entry) && isInsidePath(entry.file)) as ManifestEntry[])
+    : null;
 }
 
 /** One that cannot be read vouches for nothing. */

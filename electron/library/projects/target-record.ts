@@ -7,12 +7,16 @@ import { STAMPS } from './stamp.ts';
 export function recordInLibrary({ db, knownFiles, folder }: Store, out: string): RecordKeeper {
   const scope = `written ${routeFrom(folder, out)}`;
   const record = new Map<string, Written>();
-  for (const [file, { signature, value }] of knownFiles.all<string[]>(scope)) record.set(file, { hashes: value, signature });
+  for (const [file, { signature, value }] of knownFiles.all<string[]>(scope))
+    record.set(file, { hashes: value, signature });
   let saved = new Map(record);
   return {
     record,
     async save() {
-      const changed = [...record.keys().filter((file) => record.get(file) !== saved.get(file)), ...saved.keys().filter((file) => !record.has(file))];
+      const changed = [
+        ...record.keys().filter((file) => record.get(file) !== saved.get(file)),
+        ...saved.keys().filter((file) => !record.has(file)),
+      ];
       if (changed.length === 0) return;
       await db.write(() => {
         knownFiles.clear(STAMPS);

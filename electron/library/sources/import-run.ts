@@ -226,7 +226,10 @@ export class ImportRun {
     const faults: unknown[] = [];
     const stageOne = async (found: Found): Promise<(Staged | PathProblem)[]> => {
       try {
-        const { content, signature } = await readSource(found, () => session.scratchFile(), { signal, quietMs: this.#order.quietMs });
+        const { content, signature } = await readSource(found, () => session.scratchFile(), {
+          signal,
+          quietMs: this.#order.quietMs,
+        });
         return [
           { found, content, arrival: { file: found.path, signature, sha256: content.sha256, size: content.size } },
         ];

@@ -44,7 +44,15 @@ const BAD_NAME = 'Its name is not valid UTF-8, so it cannot be opened. Rename it
 
 /** Lists the images at and below some paths, in a stable order, and says why it leaves anything out. */
 class Walk {
-  readonly findings: Findings = { files: [], others: [], folders: new Map(), skipped: [], failed: [], unread: [], links: [] };
+  readonly findings: Findings = {
+    files: [],
+    others: [],
+    folders: new Map(),
+    skipped: [],
+    failed: [],
+    unread: [],
+    links: [],
+  };
   readonly #options: WalkOptions;
   readonly #seen = new Set<string>();
   /** Followed last, so that a folder is known by its own place rather than by a link to it. */
@@ -90,7 +98,10 @@ class Walk {
     if (await isLibraryPart(real)) return this.#skip(folder, 'An Artkiln library');
     if (isLink) this.findings.links.push({ path: folder, target: real, isFolder: true });
     const all = (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
-    this.findings.folders.set(folder, all.map(({ name }) => name));
+    this.findings.folders.set(
+      folder,
+      all.map(({ name }) => name),
+    );
     const entries = all.filter(({ name }) => !this.#options.isIgnored?.(join(folder, name)));
     const answers = await pMap(entries, ({ name }) => stat(join(folder, name)).catch((error: Error) => error), {
       concurrency: 32,

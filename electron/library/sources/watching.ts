@@ -90,7 +90,8 @@ export class Watching {
   #watcherOf(folder: string): FolderWatcher {
     const { importer, onImport } = this.#parts;
     const scan: WatcherParts['scan'] = async (paths, onLinks) => onImport(await importer.scan(folder, paths, onLinks));
-    const watcher = this.#watchers.get(folder) ?? new FolderWatcher(folder, { ...this.#parts, scan, settleMs: SETTLE_MS });
+    const watcher =
+      this.#watchers.get(folder) ?? new FolderWatcher(folder, { ...this.#parts, scan, settleMs: SETTLE_MS });
     this.#watchers.set(folder, watcher);
     return watcher;
   }

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { ErrorCode } from '../../../shared/errors.ts';
 import type { Status, VariantTraits } from '../../../shared/model.ts';
-import { canonical, keyText, type BuildSpec } from '../../../shared/plan/specs.ts';
+import { canonical, isSlow, keyText, type BuildSpec, type VariantSpec } from '../../../shared/plan/specs.ts';
+import type { TileDigests } from '../../../shared/tasks.ts';
 import { LIST, Table } from './connection.ts';
 
 export interface Build {
@@ -45,10 +46,11 @@ export class Builds extends Table {
     const found = this.#withKey(key);
     if (found) return found;
     const added = this.db.get<Build>(
-      `INSERT INTO builds (key, kind, spec, status, due_at) VALUES (?, ?, ?, 'pending', ?) RETURNING ${COLUMNS}`,
+      `INSERT INTO builds (key, kind, spec, status, slow, due_at) VALUES (?, ?, ?, 'pending', ?, ?) RETURNING ${COLUMNS}`,
       key,
       spec.kind,
       canonical(spec),
+      Number(isSlow(spec)),
       dueAt,
     )!;
     inputs.forEach((sha256, position) =>
@@ -93,6 +95,27 @@ export class Builds extends Table {
       .flatMap(({ key, spec }) => (key === keyOf(JSON.parse(spec) as BuildSpec, [input]) ? spec : []));
   }
 
+  /** The newest texture that this spec has given for any of an asset's saves. */
+  earlierTexture(asset: number, spec: BuildSpec): { sha256: string; size: number; digests: TileDigests } | undefined {
+    const found = this.db.get<{ sha256: string; size: number; result: string }>(
+      `SELECT made.sha256, made.bytes AS size, result FROM revisions r CROSS JOIN build_inputs i USING (sha256)
+       CROSS JOIN builds b ON b.id = i.build CROSS JOIN artifacts made ON made.build = b.id
+       WHERE r.asset = ? AND spec = ? AND result IS NOT NULL ORDER BY b.id DESC LIMIT 1`,
+      asset,
+      canonical(spec),
+    );
+    return found && { sha256: found.sha256, size: found.size, digests: JSON.parse(found.result) as TileDigests };
+  }
+
+  /** A spec that gave these bytes. Those of the first library format are not known. */
+  specOfArtifact(sha256: string): VariantSpec | undefined {
+    const spec = this.db.value<string>(
+      `SELECT spec FROM artifacts JOIN builds ON id = build WHERE sha256 = ? AND spec <> '{}'`,
+      sha256,
+    );
+    return spec ? (JSON.parse(spec) as VariantSpec) : undefined;
+  }
+
   /** Gives the failed builds of these assets a fresh set of tries. Returns those builds. */
   retryFor(assets: number[]): number[] {
     return this.db.column(
@@ -104,7 +127,9 @@ export class Builds extends Table {
   }
 
   traitsOf(build: number): VariantTraits {
-    return JSON.parse(this.db.value<string>('SELECT description FROM artifacts WHERE build = ?', build)!) as VariantTraits;
+    return JSON.parse(
+      this.db.value<string>('SELECT description FROM artifacts WHERE build = ?', build)!,
+    ) as VariantTraits;
   }
 
   artifactWithHash(sha256: string): VariantTraits | undefined {

@@ -82,7 +82,9 @@ function toAsset(row: AssetRow): Asset {
 /** Everything that only reads assets. */
 export class Catalogue extends Table {
   tallies(): Tallies {
-    return JSON.parse(this.db.value<string>(`SELECT json_group_object(name, total) FROM tallies WHERE name <> 'outputChanges'`)!) as Tallies;
+    return JSON.parse(
+      this.db.value<string>(`SELECT json_group_object(name, total) FROM tallies WHERE name <> 'outputChanges'`)!,
+    ) as Tallies;
   }
 
   oldestPendingSince(): number | null {

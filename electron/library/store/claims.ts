@@ -1,5 +1,5 @@
 import type { Failure } from '../../../shared/errors.ts';
-import { isSlow, type BuildSpec } from '../../../shared/plan/specs.ts';
+import type { BuildSpec } from '../../../shared/plan/specs.ts';
 import { LIST, Table } from './connection.ts';
 
 export interface ClaimedBuild {
@@ -21,6 +21,8 @@ export interface Claim {
   builds: [ClaimedBuild, ...ClaimedBuild[]];
 }
 
+export type Pace = 'quick' | 'slow';
+
 const ATTEMPTS_KEPT = 20;
 
 // A retry never waits long, so that a clock that is set back cannot hold work up. One job at a time reads an input,
@@ -31,23 +33,21 @@ const CLAIMABLE = `
     SELECT 1 FROM build_inputs own CROSS JOIN build_inputs other USING (sha256) CROSS JOIN builds running ON running.id = other.build
     WHERE own.build = b.id AND running.claimed_by IS NOT NULL)`;
 
-/** A reading goes alone, since it makes the quick builds too. Those go before slow ones, and one role at a time. */
+/** A reading goes alone, since it makes the quick builds too. The rest go one role at a time. */
 function firstJobAmong(builds: ClaimedBuild[]): ClaimedBuild[] {
   const reading = builds.find(({ spec }) => spec.kind === 'analysis');
-  const lead = reading ?? builds.find(({ spec }) => !isSlow(spec)) ?? builds[0];
-  if (!lead || reading) return lead ? [lead] : [];
-  return builds.filter(({ spec }) => spec.role === lead.spec.role && isSlow(spec) === isSlow(lead.spec));
+  return reading ? [reading] : builds.filter(({ spec }) => spec.role === builds[0]!.spec.role);
 }
 
 /** Who is working on what. */
 export class Claims extends Table {
   /** Takes what the asset wants, can start now, and can share one decoding. Call inside a transaction. */
-  claim(session: string, asset: number): Claim | undefined {
+  claim(session: string, asset: number, pace: Pace): Claim | undefined {
     const claimable = this.db
       .all<Omit<ClaimedBuild, 'spec'> & { spec: string }>(
         `SELECT b.id, attempt + 1 AS attempt, strikes, spec FROM wants CROSS JOIN builds b ON b.id = build
-         WHERE asset = @asset AND ${CLAIMABLE}`,
-        { asset, now: Date.now() },
+         WHERE asset = @asset AND slow = @slow AND ${CLAIMABLE}`,
+        { asset, slow: Number(pace === 'slow'), now: Date.now() },
       )
       .map((row) => ({ ...row, spec: JSON.parse(row.spec) as BuildSpec }));
     const [first, ...rest] = firstJobAmong(claimable);
@@ -78,11 +78,11 @@ export class Claims extends Table {
   }
 
   /** An asset that wants the build that has waited longest, of those due since a time. */
-  nextInLine(since = 0): number | undefined {
+  nextInLine(pace: Pace, since = 0): number | undefined {
     return this.db.value(
       `SELECT (SELECT asset FROM wants WHERE build = b.id) FROM builds b INDEXED BY builds_due
-       WHERE due_at >= @since AND ${CLAIMABLE} ORDER BY due_at, id LIMIT 1`,
-      { since, now: Date.now() },
+       WHERE slow = @slow AND due_at >= @since AND ${CLAIMABLE} ORDER BY due_at, id LIMIT 1`,
+      { since, slow: Number(pace === 'slow'), now: Date.now() },
     );
   }
 

@@ -15,7 +15,9 @@ export class KnownFiles extends Table {
   }
 
   all<Value>(scope: string): Map<string, KnownFile<Value>> {
-    return new Map(this.#rows(scope).map(({ file, signature, value }) => [file, { signature, value: JSON.parse(value) as Value }]));
+    return new Map(
+      this.#rows(scope).map(({ file, signature, value }) => [file, { signature, value: JSON.parse(value) as Value }]),
+    );
   }
 
   get<Value>(scope: string, file: string): KnownFile<Value> | undefined {
@@ -34,8 +36,14 @@ export class KnownFiles extends Table {
   }
 
   /** Writes only what differs from `before`, where an entry that has not changed is the same object. */
-  async update<Value>(scope: string, before: Map<string, KnownFile<Value>>, now: Map<string, KnownFile<Value>>): Promise<void> {
-    const changed = [...new Set([...before.keys(), ...now.keys()])].filter((file) => before.get(file) !== now.get(file));
+  async update<Value>(
+    scope: string,
+    before: Map<string, KnownFile<Value>>,
+    now: Map<string, KnownFile<Value>>,
+  ): Promise<void> {
+    const changed = [...new Set([...before.keys(), ...now.keys()])].filter(
+      (file) => before.get(file) !== now.get(file),
+    );
     if (changed.length > 0) await this.db.write(() => changed.forEach((file) => this.set(scope, file, now.get(file))));
   }
 }

@@ -28,20 +28,26 @@ const OUTPUTS = `
 export class Outputs extends Table {
   demandsOn(asset: number): Demand[] {
     return this.db
-      .all<{ target: string; settings: string }>('SELECT target, settings FROM outputs WHERE asset = ? ORDER BY target', asset)
+      .all<{ target: string; settings: string }>(
+        'SELECT target, settings FROM outputs WHERE asset = ? ORDER BY target',
+        asset,
+      )
       .map(({ target, settings }) => ({ target, settings: JSON.parse(settings) as Settings }));
   }
 
   /** The settings, in JSON, by asset. */
   demandsOf(root: number, target: string): Map<number, string> {
     const sql = 'SELECT asset, settings FROM assets a CROSS JOIN outputs ON asset = a.id WHERE root = ? AND target = ?';
-    return new Map(this.db.all<{ asset: number; settings: string }>(sql, root, target).map((row) => [row.asset, row.settings]));
+    return new Map(
+      this.db.all<{ asset: number; settings: string }>(sql, root, target).map((row) => [row.asset, row.settings]),
+    );
   }
 
   /** With no settings, the target no longer wants it. */
   demand(asset: number, target: string, settings: string | undefined): void {
     if (!settings) return void this.db.run('DELETE FROM outputs WHERE asset = ? AND target = ?', asset, target);
-    const sql = 'INSERT INTO outputs (asset, target, settings) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET settings = excluded.settings';
+    const sql =
+      'INSERT INTO outputs (asset, target, settings) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET settings = excluded.settings';
     this.db.run(sql, asset, target, settings);
   }
 

@@ -1,4 +1,3 @@
-import type { VariantTraits } from '../../../shared/model.ts';
 import type { VariantSpec } from '../../../shared/plan/specs.ts';
 import { holdsNumbers, type Role } from '../../../shared/roles.ts';
 import { hidesColour } from '../pixels.ts';
@@ -9,6 +8,7 @@ import { thumbnailOf } from '../resize/thumbnail.ts';
 import { withFloatGreenFlipped, withGreenFlipped } from '../vectors.ts';
 import { encode } from './encode.ts';
 import { encodeExr } from './exr.ts';
+import type { Made, MakeOptions } from './made.ts';
 
 /** An original, read as one role. */
 export interface Decoded {
@@ -20,11 +20,6 @@ export interface Decoded {
 
 /** The original as a spec wants it, before it is shrunk. */
 type Treated = Omit<Decoded, 'role'> & { resize: Resizer };
-
-export interface Made {
-  bytes: Uint8Array;
-  traits: VariantTraits;
-}
 
 /** In an EXR picture, colour has alpha in it. */
 function asLight(floats: FloatImage): FloatImage {
@@ -44,17 +39,22 @@ function treated({ role, raster, floats }: Decoded, { wrap, alphaCutoff, flipGre
 }
 
 /** Makes any number of variants of one original, sharing the work that they have in common. */
-export function variantMaker(decoded: Decoded): (spec: VariantSpec) => Promise<Made> {
+export function variantMaker(decoded: Decoded): (spec: VariantSpec, options?: MakeOptions) => Promise<Made> {
   const { role } = decoded;
   const hides = hidesColour(decoded.raster);
   const treatments = new Map<string, Treated>();
-  return async (spec) => {
+  return async (spec, options) => {
     const { format, width, height, depth, wrap, alphaCutoff, flipGreen } = spec;
     const key = [wrap, alphaCutoff, flipGreen].join();
     if (!treatments.has(key)) treatments.set(key, treated(decoded, spec));
     const { raster, floats, resize } = treatments.get(key)!;
+    const trueValues = (): FloatImage | undefined => floats && (holdsNumbers(role) ? floats : asLight(floats));
+    if (spec.codec) {
+      const { encodeTexture } = await import('./texture/texture.ts');
+      return encodeTexture(raster, spec, { ...options, resize, floats: trueValues() });
+    }
     if (format === 'exr') {
-      const values = shrinkFloats(holdsNumbers(role) ? floats! : asLight(floats!), spec);
+      const values = shrinkFloats(trueValues()!, spec);
       const traits = {
         format,
         width,

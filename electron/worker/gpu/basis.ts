@@ -8,7 +8,15 @@ interface Handle {
 
 export interface Encoder extends Handle {
   setSliceSourceImage(slice: number, rgba: Uint8Array, width: number, height: number, type: 0): boolean;
-  setSliceSourceImageHDR(slice: number, floats: Uint8Array, width: number, height: number, type: 1, isSrgb: false, nits: 1): boolean;
+  setSliceSourceImageHDR(
+    slice: number,
+    floats: Uint8Array,
+    width: number,
+    height: number,
+    type: 1,
+    isSrgb: false,
+    nits: 1,
+  ): boolean;
   setFormatMode(format: number): void;
   setCreateKTX2File(isKtx2: boolean): void;
   setKTX2UASTCSupercompression(usesZstd: boolean): void;
@@ -40,11 +48,23 @@ export interface TextureFile extends Handle {
   isValid(): boolean;
   startTranscoding(): number;
   getImageTranscodedSizeInBytes(level: number, layer: number, face: number, format: number): number;
-  transcodeImageWithFlags(into: Uint8Array, level: number, layer: number, face: number, format: number, flags: number, channel0: -1, channel1: -1): number;
+  transcodeImageWithFlags(
+    into: Uint8Array,
+    level: number,
+    layer: number,
+    face: number,
+    format: number,
+    flags: number,
+    channel0: -1,
+    channel1: -1,
+  ): number;
 }
 
 interface BasisFile extends Handle {
-  getFileDesc(): Record<'numEndpoints' | 'numSelectors' | `${'endpointPalette' | 'selectorPalette' | 'tables'}${'Ofs' | 'Len'}`, number>;
+  getFileDesc(): Record<
+    'numEndpoints' | 'numSelectors' | `${'endpointPalette' | 'selectorPalette' | 'tables'}${'Ofs' | 'Len'}`,
+    number
+  >;
   getImageLevelDesc(image: number, level: 0): Record<`${'rgb' | 'alpha'}File${'Ofs' | 'Len'}`, number>;
 }
 
@@ -64,9 +84,9 @@ export function loadBasis(): Promise<Basis> {
   return (loading ??= create({ print() {} }).then((basis) => (basis.initializeBasis(), basis)));
 }
 
-export function withHandle<Held extends Handle, Result>(handle: Held, use: (handle: Held) => Result): Result {
+export function withHandle<Held extends Handle, Result>(handle: Held, work: (handle: Held) => Result): Result {
   try {
-    return use(handle);
+    return work(handle);
   } catch (error) {
     // A trap leaves the module's memory in any state, and no later result may depend on that.
     if (error instanceof WebAssembly.RuntimeError) loading = undefined;

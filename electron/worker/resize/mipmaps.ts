@@ -3,7 +3,7 @@ import { fullLevelCount, levelSizes } from '../../../shared/plan/gpu-bytes.ts';
 import type { VariantSpec } from '../../../shared/plan/specs.ts';
 import type { FloatImage, Raster } from '../raster.ts';
 import { tilingOf } from '../role/tiling.ts';
-import { withFloatsRenormalised } from '../vectors.ts';
+import { floatRenormaliser } from '../vectors.ts';
 import { shrinkFloats } from './floats.ts';
 import { resizerFor, type Resizer } from './resize.ts';
 
@@ -18,7 +18,11 @@ function stripSizes({ width, height, mipmaps }: VariantSpec, layers = 1): Size[]
 }
 
 /** A texture's levels, largest first. They are made one after another, so the first can be used meanwhile. */
-export function mipmapsOf(original: Raster, spec: VariantSpec, resize: Resizer = resizerFor(original, spec.role, spec)): Promise<Raster>[] {
+export function mipmapsOf(
+  original: Raster,
+  spec: VariantSpec,
+  resize: Resizer = resizerFor(original, spec.role, spec),
+): Promise<Raster>[] {
   const { role, wrap, alphaCutoff } = spec;
   const { layers } = original;
   const sizes = stripSizes(spec, layers?.count);
@@ -28,7 +32,8 @@ export function mipmapsOf(original: Raster, spec: VariantSpec, resize: Resizer =
   return sizes.map((size, index) => {
     const level = next.then(async (shrink) => ({ ...(await shrink(size)), layers }));
     const isOriginal = index === 0 && size.width === original.width && size.height === original.height;
-    if (!isOriginal && size.width * size.height >= SMALLEST_START) next = level.then((raster) => resizerFor(raster, role, options));
+    if (!isOriginal && size.width * size.height >= SMALLEST_START)
+      next = level.then((raster) => resizerFor(raster, role, options));
     // A failure reaches whoever waits for the first level that it spoils.
     for (const promise of [level, next]) promise.catch(() => {});
     return level;
@@ -36,9 +41,13 @@ export function mipmapsOf(original: Raster, spec: VariantSpec, resize: Resizer =
 }
 
 export function floatMipmapsOf(original: FloatImage, spec: VariantSpec, layers?: number): FloatImage[] {
+  // Where Z is not stored, X and Y are not a whole vector.
+  const hasZ = spec.role === 'normal' && original.planes[2]?.some(Boolean);
+  const renormalise = hasZ ? floatRenormaliser(original) : undefined;
   let level = original;
   return stripSizes(spec, layers).map((size) => {
     level = shrinkFloats(level, size);
-    return spec.role === 'normal' && level !== original ? withFloatsRenormalised(level, original) : level;
+    if (level !== original) renormalise?.(level);
+    return level;
   });
 }

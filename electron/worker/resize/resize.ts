@@ -14,9 +14,12 @@ import { byWholePixels } from './whole-pixels.ts';
 
 export type { Resizer };
 
-function stillResizer(raster: Raster, role: Role, { wrap, alphaCutoff }: Shrinking): Resizer {
+/** `wrap` may also be given for each axis. */
+type Options = Omit<Shrinking, 'wrap'> & { wrap?: boolean | { x: boolean; y: boolean } };
+
+function stillResizer(raster: Raster, role: Role, { wrap, alphaCutoff }: Options): Resizer {
   if (role === 'pixel') return async (size) => byWholePixels(raster, size);
-  const tiles = wrap === undefined ? tilingOf(raster) : { x: wrap, y: wrap };
+  const tiles = typeof wrap === 'boolean' ? { x: wrap, y: wrap } : (wrap ?? tilingOf(raster));
   const plain: Filter = role === 'color' ? asColour : asNumbers;
   const resize = (['x', 'y'] as const).filter((axis) => tiles[axis]).reduce(wrapping, plain)(raster);
   if (alphaCutoff !== undefined && hasAlphaChannel(raster)) return keepingCoverage(resize, raster, alphaCutoff);
@@ -29,7 +32,7 @@ async function oneByOne(
   count: number,
   role: Role,
   size: Size,
-  options: Shrinking,
+  options: Options,
 ): Promise<Raster['data']> {
   let data: Raster['data'] | undefined;
   for (let index = 0; index < count; index++) {
@@ -39,7 +42,7 @@ async function oneByOne(
   return data!;
 }
 
-function anyResizer(raster: Raster, role: Role, options: Shrinking): Resizer {
+function anyResizer(raster: Raster, role: Role, options: Options): Resizer {
   if (raster.animation)
     return async (size) => ({
       ...raster,
@@ -64,7 +67,7 @@ function anyResizer(raster: Raster, role: Role, options: Shrinking): Resizer {
 }
 
 /** Shrinks one image, as its role asks, to any number of sizes. Each size is worked out once. */
-export function resizerFor(raster: Raster, role: Role, options: Shrinking = {}): Resizer {
+export function resizerFor(raster: Raster, role: Role, options: Options = {}): Resizer {
   const results = new Map([[`${raster.width}x${raster.height}`, Promise.resolve(raster)]]);
   let resize: Resizer | undefined;
   return ({ width, height }) => {

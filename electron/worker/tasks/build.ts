@@ -1,10 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { failureOf } from '../../../shared/errors.ts';
 import type { Analysis } from '../../../shared/model.ts';
+import { sum } from '../../../shared/numbers.ts';
 import { specsFor } from '../../../shared/plan/outputs.ts';
 import { canonical, isSlow, type AnalysisSpec, type VariantSpec } from '../../../shared/plan/specs.ts';
 import { type Role } from '../../../shared/roles.ts';
-import type { Built, TaskInput } from '../../../shared/tasks.ts';
+import type { Built, EarlierBuild, TaskInput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { ScratchFault, toContent } from '../content.ts';
 import { variantMaker, type Decoded } from '../encode/make-variant.ts';
@@ -32,14 +33,32 @@ async function analyse(spec: AnalysisSpec, image: OpenedSource): Promise<{ analy
   return { decoded, analysis: { role, reason, facts } };
 }
 
+/** These are encoded a few tiles at a time, in little memory. */
+const isSplittable = ({ codec }: VariantSpec): boolean => !!codec && codec !== 'etc1s' && codec !== 'none';
+
+interface Job {
+  scratch: string;
+  earlier?: EarlierBuild[];
+  onProgress?(fraction: number): void;
+}
+
 /** One that fails costs only itself. */
-async function makeAll(specs: VariantSpec[], decoded: Decoded, scratch: string): Promise<Built> {
+async function makeAll(specs: VariantSpec[], decoded: Decoded, { scratch, earlier, onProgress }: Job): Promise<Built> {
   const built: Built = { made: [], failed: [] };
   const makeVariant = variantMaker(decoded);
 
-  async function make(spec: VariantSpec): Promise<Built['made'][number]> {
-    const { bytes, traits } = await makeVariant(spec);
-    return { spec, content: await toContent(bytes, scratch), traits };
+  const pixels = specs.map(({ width, height }) => width * height);
+  const pixelsDone = specs.map(() => 0);
+
+  async function make(spec: VariantSpec, index: number): Promise<Built['made'][number]> {
+    const { bytes, ...rest } = await makeVariant(spec, {
+      earlier: earlier?.find((build) => canonical(build.spec) === canonical(spec)),
+      onProgress(fraction) {
+        pixelsDone[index] = fraction * pixels[index]!;
+        onProgress?.(sum(pixelsDone) / sum(pixels));
+      },
+    });
+    return { spec, content: await toContent(bytes, scratch), ...rest };
   }
 
   const results = await Promise.allSettled(specs.map(make));
@@ -53,12 +72,22 @@ async function makeAll(specs: VariantSpec[], decoded: Decoded, scratch: string):
   throw (refusal as PromiseRejectedResult).reason;
 }
 
-export async function build({ source, scratch, ...order }: TaskInput<'build'>, allowance: Allowance): Promise<Built> {
+export async function build(
+  { source, scratch, ...order }: TaskInput<'build'>,
+  allowance: Allowance,
+  onProgress?: Job['onProgress'],
+): Promise<Built> {
+  if ('specs' in order && order.specs.every(isSplittable)) allowance.expectOnlyBlocks();
   const image = await openSource(source, allowance);
-  if ('specs' in order) return makeAll(order.specs, await decodeAs(order.specs[0]!.role, image), scratch);
+  if ('specs' in order)
+    return makeAll(order.specs, await decodeAs(order.specs[0]!.role, image), {
+      scratch,
+      earlier: order.earlier,
+      onProgress,
+    });
   const { analysis, decoded } = await analyse(order.analyse, image);
   const specs = specsFor(analysis, order.demands).filter(
     (spec) => !isSlow(spec) && !order.have.includes(canonical(spec)),
   );
-  return { analysis, ...(await makeAll(specs, decoded, scratch)) };
+  return { analysis, ...(await makeAll(specs, decoded, { scratch, onProgress })) };
 }

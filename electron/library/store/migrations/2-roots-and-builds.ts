@@ -40,6 +40,7 @@ CREATE TABLE builds (
   result TEXT,
   error_code TEXT,
   error_message TEXT,
+  slow INTEGER NOT NULL DEFAULT 0,
   due_at INTEGER NOT NULL DEFAULT 0,
   retry_at INTEGER NOT NULL DEFAULT 0,
   attempt INTEGER NOT NULL DEFAULT 0,
@@ -172,7 +173,7 @@ DROP TABLE variants;
 ALTER TABLE new_assets RENAME TO assets;`;
 
 const indexes = `
-CREATE INDEX builds_due ON builds (due_at) WHERE status = 'pending' AND claimed_by IS NULL;
+CREATE INDEX builds_due ON builds (slow, due_at) WHERE status = 'pending' AND claimed_by IS NULL;
 CREATE INDEX builds_claimed ON builds (claimed_by) WHERE claimed_by IS NOT NULL;
 CREATE INDEX build_inputs_by_hash ON build_inputs (sha256);
 CREATE INDEX artifacts_by_hash ON artifacts (sha256);

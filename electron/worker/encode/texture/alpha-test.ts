@@ -23,14 +23,21 @@ function mode5Block(alphas: number[], bc3: DataView): bigint {
     alphas.map((_, texel) => BC7_INDEX[(bc3.getUint32(12, true) >>> (2 * texel)) & 3]!),
   );
   const [low, high] = [Math.min(...alphas), Math.max(...alphas)];
-  const alpha = anchored([low, high], alphas.map((value) => Math.round((3 * (value - low)) / (high - low || 1))));
+  const alpha = anchored(
+    [low, high],
+    alphas.map((value) => Math.round((3 * (value - low)) / (high - low || 1))),
+  );
   let [block, position] = [0n, 0n];
   const write = (value: number, bits: number): void => {
     block |= BigInt(value) << position;
     position += BigInt(bits);
   };
   write(MODE_5, 8);
-  for (const [shift, max] of [[11, 31], [5, 63], [0, 31]] as const)
+  for (const [shift, max] of [
+    [11, 31],
+    [5, 63],
+    [0, 31],
+  ] as const)
     for (const end of colour.ends) write(Math.round((((end >> shift) & max) * 127) / max), 7);
   for (const end of alpha.ends) write(end, 8);
   for (const { indices } of [colour, alpha]) indices.forEach((index, texel) => write(index, texel === 0 ? 1 : 2));

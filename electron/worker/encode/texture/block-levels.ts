@@ -26,7 +26,9 @@ export interface BlockOptions {
 
 function joined(pieces: Piece[]): Texels {
   const bytes = Buffer.concat(pieces.map(({ texels }) => bytesOf(texels)));
-  return pieces[0]!.texels instanceof Uint8Array ? bytes : new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  return pieces[0]!.texels instanceof Uint8Array
+    ? bytes
+    : new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
 /** Encodes into a texture's levels each tile that they do not hold already. Returns the digests of all tiles. */
@@ -58,11 +60,15 @@ export async function encodeLevels(
     [batch, batchTexels] = [[], 0];
     const place = (blocks: Uint8Array): void => {
       let at = 0;
-      for (const piece of pieces) piece.place(blocks.subarray(at, (at += (piece.texels.length / 4 / side ** 2) * bytes)));
+      for (const piece of pieces)
+        piece.place(blocks.subarray(at, (at += (piece.texels.length / 4 / side ** 2) * bytes)));
     };
     const helper = freeHelper();
     if (helper) {
-      const done = helper.encode(texels, settings).catch(() => encodeHere(texels)).then(place);
+      const done = helper
+        .encode(texels, settings)
+        .catch(() => encodeHere(texels))
+        .then(place);
       // Its failure is met below, once the rest have been handed out.
       done.catch(() => {});
       return void handedOut.push(done);

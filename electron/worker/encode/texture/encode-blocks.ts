@@ -31,7 +31,13 @@ const UASTC_HANDICAP = 1.15;
 const USUAL_CUTOFF = 0.5;
 
 /** A whole file of these texels: a DDS, if `ddsFormat` is given, and otherwise a KTX2. */
-function fileOf(basis: Basis, texels: Texels, settings: BlockSettings, tune: (encoder: Encoder) => void, ddsFormat?: string): Uint8Array {
+function fileOf(
+  basis: Basis,
+  texels: Texels,
+  settings: BlockSettings,
+  tune: (encoder: Encoder) => void,
+  ddsFormat?: string,
+): Uint8Array {
   const { side } = texelFormats[settings.format];
   const height = texels.length / 4 / side;
   return withHandle(new basis.BasisEncoder(), (encoder) => {
@@ -73,12 +79,19 @@ function errorsOf(texels: Uint8Array, result: Uint8Array): Int32Array {
 }
 
 /** Replaces the chosen 4×4 blocks with what `encode` makes of their texels. */
-function redo(blocks: Uint8Array, texels: Uint8Array, isChosen: (block: number) => boolean, encode: (texels: Uint8Array) => Uint8Array): Uint8Array {
+function redo(
+  blocks: Uint8Array,
+  texels: Uint8Array,
+  isChosen: (block: number) => boolean,
+  encode: (texels: Uint8Array) => Uint8Array,
+): Uint8Array {
   const chosen: number[] = [];
   for (let block = 0; block < blocks.length / BLOCK_BYTES; block++) if (isChosen(block)) chosen.push(block);
   if (chosen.length === 0) return blocks;
   const better = encode(Buffer.concat(chosen.map((block) => texelsOf(texels, block))));
-  chosen.forEach((block, nth) => blocks.set(better.subarray(nth * BLOCK_BYTES, (nth + 1) * BLOCK_BYTES), block * BLOCK_BYTES));
+  chosen.forEach((block, nth) =>
+    blocks.set(better.subarray(nth * BLOCK_BYTES, (nth + 1) * BLOCK_BYTES), block * BLOCK_BYTES),
+  );
   return blocks;
 }
 

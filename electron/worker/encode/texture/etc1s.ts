@@ -15,10 +15,16 @@ const ETC1S = 0;
 const CODEBOOK_ROOM = 2 ** 20;
 
 /** Quality 80, the usual one, is the encoder's own usual 128, and 100 is its 255. */
-const encoderQuality = (quality: number): number => Math.round(quality <= 80 ? quality * 1.6 : 128 + (quality - 80) * 6.35);
+const encoderQuality = (quality: number): number =>
+  Math.round(quality <= 80 ? quality * 1.6 : 128 + (quality - 80) * 6.35);
 
 /** The encoder takes no mipmaps but its own. A .basis file, though, may hold images of any sizes under one codebook. */
-function basisFileOf(basis: Basis, header: TextureHeader, levels: Raster[], { quality, isThorough }: Settings): Uint8Array {
+function basisFileOf(
+  basis: Basis,
+  header: TextureHeader,
+  levels: Raster[],
+  { quality, isThorough }: Settings,
+): Uint8Array {
   const layerCount = header.layers?.count ?? 1;
   const isPicture = header.holds === 'srgb';
   return withHandle(new basis.BasisEncoder(), (encoder) => {
@@ -27,7 +33,13 @@ function basisFileOf(basis: Basis, header: TextureHeader, levels: Raster[], { qu
       const rgba = new Uint8Array(layerBytes * layerCount);
       interleave(levels[index]!, 'rgba8', rgba);
       for (let layer = 0; layer < layerCount; layer++)
-        encoder.setSliceSourceImage(index * layerCount + layer, rgba.subarray(layer * layerBytes, (layer + 1) * layerBytes), width, height, 0);
+        encoder.setSliceSourceImage(
+          index * layerCount + layer,
+          rgba.subarray(layer * layerBytes, (layer + 1) * layerBytes),
+          width,
+          height,
+          0,
+        );
     }
     encoder.setStatusOutput(false);
     encoder.setFormatMode(ETC1S);
@@ -53,7 +65,8 @@ export async function encodeEtc1s(header: TextureHeader, images: Raster[], setti
   const basis = await loadBasis();
   const file = basisFileOf(basis, header, images, settings);
   const layerCount = header.layers?.count ?? 1;
-  const part = (start: number, length: number): Uint8Array<ArrayBuffer> => bytesOf(file.subarray(start, start + length));
+  const part = (start: number, length: number): Uint8Array<ArrayBuffer> =>
+    bytesOf(file.subarray(start, start + length));
   return withHandle(new basis.BasisFile(file), (opened) => {
     const places = opened.getFileDesc();
     const codebook: StoredTexture['codebook'] = {
@@ -68,7 +81,10 @@ export async function encodeEtc1s(header: TextureHeader, images: Raster[], setti
     const levels = images.map((_, level) => {
       const slices: Uint8Array[] = [];
       for (let layer = 0, at = 0; layer < layerCount; layer++) {
-        const { rgbFileOfs, rgbFileLen, alphaFileOfs, alphaFileLen } = opened.getImageLevelDesc(level * layerCount + layer, 0);
+        const { rgbFileOfs, rgbFileLen, alphaFileOfs, alphaFileLen } = opened.getImageLevelDesc(
+          level * layerCount + layer,
+          0,
+        );
         slices.push(part(rgbFileOfs, rgbFileLen), part(alphaFileOfs, alphaFileLen));
         codebook.imageDescs.push({
           imageFlags: 0,

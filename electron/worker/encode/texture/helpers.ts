@@ -8,7 +8,9 @@ const BATCHES_IN_HAND = 4;
 
 /** A thread with an encoder of its own. */
 class Helper {
-  readonly #thread = new Worker(join(import.meta.dirname, `texture-thread${extname(import.meta.filename)}`), { execArgv: [] });
+  readonly #thread = new Worker(join(import.meta.dirname, `texture-thread${extname(import.meta.filename)}`), {
+    execArgv: [],
+  });
   readonly #inHand: PromiseWithResolvers<Uint8Array>[] = [];
   #isReady = false;
 

@@ -22,6 +22,8 @@ export function withinHdrRange(image: FloatImage): { image: FloatImage; isClippe
     isClipped ||= value > BRIGHTEST;
     return value > 0 ? Math.min(value, BRIGHTEST) : 0;
   };
-  const planes = image.planes.map((plane) => (plane.every((value) => value === fitted(value)) ? plane : plane.map(fitted)));
+  const planes = image.planes.map((plane) =>
+    plane.every((value) => value === fitted(value)) ? plane : plane.map(fitted),
+  );
   return { image: { ...image, planes }, isClipped };
 }

@@ -9,7 +9,14 @@ import { formatSize } from '../../../../shared/words.ts';
 import { readContent, sha256Of } from '../../content.ts';
 import { fillFromDds, writeDds } from '../../gpu/dds-file.ts';
 import { fillFromKtx2, writeKtx2 } from '../../gpu/ktx2-file.ts';
-import { texelFormats, type BlockFormat, type PlainFormat, type StoredTexture, type TexelFormat, type TextureHeader } from '../../gpu/stored-texture.ts';
+import {
+  texelFormats,
+  type BlockFormat,
+  type PlainFormat,
+  type StoredTexture,
+  type TexelFormat,
+  type TextureHeader,
+} from '../../gpu/stored-texture.ts';
 import { hasAlphaChannel, hidesColour, to8Bits } from '../../pixels.ts';
 import type { FloatImage, Raster } from '../../raster.ts';
 import { withEdgesBled } from '../../resize/bleed.ts';
@@ -46,11 +53,19 @@ function headerOf(spec: VariantSpec, raster: Raster, floats?: FloatImage): Textu
     height: spec.height / (layers?.count ?? 1),
     layers,
     holds: holdsNumbers(spec.role) ? 'numbers' : ofPicture,
-    alpha: !hasAlphaChannel(raster) ? 'opaque' : floats?.premultiplied && !holdsNumbers(spec.role) ? 'premultiplied' : 'straight',
+    alpha: !hasAlphaChannel(raster)
+      ? 'opaque'
+      : floats?.premultiplied && !holdsNumbers(spec.role)
+        ? 'premultiplied'
+        : 'straight',
   };
 }
 
-function levelsOf(raster: Raster, spec: VariantSpec, { floats, resize }: TextureOptions): { images: Promise<Level>[]; isClipped: boolean } {
+function levelsOf(
+  raster: Raster,
+  spec: VariantSpec,
+  { floats, resize }: TextureOptions,
+): { images: Promise<Level>[]; isClipped: boolean } {
   if (spec.depth === 32) {
     const values = floats ?? floatsOf(raster, !holdsNumbers(spec.role));
     const { image, isClipped } = spec.codec === 'none' ? { image: values, isClipped: false } : withinHdrRange(values);
@@ -68,7 +83,9 @@ function levelsOf(raster: Raster, spec: VariantSpec, { floats, resize }: Texture
 
 function emptyTexture(header: TextureHeader, levelCount: number): StoredTexture {
   const { side, bytes } = texelFormats[header.format];
-  const lengths = levelSizes(header, levelCount).map((size) => (header.layers?.count ?? 1) * blocksIn(size, side) * bytes);
+  const lengths = levelSizes(header, levelCount).map(
+    (size) => (header.layers?.count ?? 1) * blocksIn(size, side) * bytes,
+  );
   if (sum(lengths) > MAX_FILE_BYTES - 4 * MiB) {
     const sentence = `Uncompressed, ${formatSize(header)} would be a file of over 2 GiB. Choose a codec, or a smaller size.`;
     throw new AssetError('unsuitable-settings', sentence);
@@ -88,13 +105,22 @@ async function startFrom(earlier: EarlierBuild | undefined, scheme: string, text
   }
 }
 
-async function storedTexture(header: TextureHeader, images: Promise<Level>[], spec: VariantSpec, { earlier, onProgress }: MakeOptions): Promise<StoredTexture & { digests?: TileDigests }> {
+async function storedTexture(
+  header: TextureHeader,
+  images: Promise<Level>[],
+  spec: VariantSpec,
+  { earlier, onProgress }: MakeOptions,
+): Promise<StoredTexture & { digests?: TileDigests }> {
   const isThorough = spec.effort === 'thorough';
   if (header.format === 'etc1s')
-    return encodeEtc1s(header, (await Promise.all(images)) as Raster[], { quality: spec.quality as number, isThorough });
+    return encodeEtc1s(header, (await Promise.all(images)) as Raster[], {
+      quality: spec.quality as number,
+      isThorough,
+    });
   const texture = emptyTexture(header, images.length);
   if (spec.codec === 'none') {
-    for (const [index, into] of texture.levels.entries()) interleave(await images[index]!, header.format as PlainFormat, into);
+    for (const [index, into] of texture.levels.entries())
+      interleave(await images[index]!, header.format as PlainFormat, into);
     return texture;
   }
   const scheme = JSON.stringify([TEXTURE_ENCODER_VERSION, header]);

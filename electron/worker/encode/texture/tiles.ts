@@ -22,7 +22,13 @@ export function* tilesOf(layer: Size, count: number, side: number): Generator<Ti
   for (let index = 0; index < count; index++)
     for (let top = 0; top < down; top += TILE_SIDE)
       for (let left = 0; left < across; left += TILE_SIDE)
-        yield { layer: index, left, top, columns: Math.min(TILE_SIDE, across - left), rows: Math.min(TILE_SIDE, down - top) };
+        yield {
+          layer: index,
+          left,
+          top,
+          columns: Math.min(TILE_SIDE, across - left),
+          rows: Math.min(TILE_SIDE, down - top),
+        };
 }
 
 /** Where each texel of a tile comes from, block by block. Past an edge, the last texel repeats. */
