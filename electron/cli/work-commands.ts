@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { causes, type AssetFailure, type ErrorCode } from '../../shared/errors.ts';
 import { hasNews, withoutUnchanged } from '../../shared/imports.ts';
@@ -7,6 +6,7 @@ import { roles, type Role } from '../../shared/roles.ts';
 import { describeImport, formatCount } from '../../shared/words.ts';
 import type { Library } from '../library/library.ts';
 import { conclude, inLibrary, UsageError, wholeNumber, type GlobalOptions } from './context.ts';
+import { keepMemoryFlat, untilInterrupted } from './long-runs.ts';
 import { print, say, sayProblems, type Result } from './output.ts';
 import { withProgress } from './progress.ts';
 
@@ -21,8 +21,7 @@ function sayErrors(library: Library, ids: number[]): AssetFailure[] {
 
 /** Works until these assets, or all, are done or error. Only errors among what it handled count against it. */
 export async function work(library: Library, ids?: number[]): Promise<Result & { json: { errors: AssetFailure[] } }> {
-  // Over a long run V8 would double its nursery again and again, to no use: little here outlives a job.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepMemoryFlat();
   const handled = ids ?? library.catalogue.ids({ shelf: 'pending' });
   if (!ids) library.on('failed', (id) => handled.push(id));
   await withProgress(library, () => library.workThrough(ids));
@@ -116,15 +115,7 @@ export function addWorkCommands(program: Command): void {
     .addOption(storageOption())
     .action((folder: string, _options, command: Command) =>
       inLibrary(command, async (library) => {
-        const interrupted = new Promise((resolve) => {
-          process.once('SIGINT', resolve).once('SIGTERM', resolve);
-          process.stdout.once('error', resolve);
-        });
-        let stall: string | null = null;
-        library.on('change', () => {
-          const now = library.activity().stall;
-          if (now !== stall) say((stall = now) ?? 'Work has resumed.');
-        });
+        const interrupted = untilInterrupted(library);
         library.on('failed', (id) => sayErrors(library, [id]));
         library.on('watchProblem', say);
         library.on('watchedImport', async (summary) => {

@@ -3,6 +3,7 @@ import type { PictureEntry } from '../project/model.ts';
 import type { Settings } from '../project/schema.ts';
 import { defaultRecipes, type OutputFormat, type Recipes } from '../recipe.ts';
 import type { Role } from '../roles.ts';
+import { gpuBytesOf } from './gpu-bytes.ts';
 import { canonical, type VariantSpec } from './specs.ts';
 import { planVariants, sizeAtScale, specsOf, thumbnailFor, variantsAt } from './variants.ts';
 
@@ -26,11 +27,21 @@ function sizeFor(facts: ImageFacts, role: Role, { scale = 1, maxSize = Infinity 
 /** The one build that a target wants. It leaves out what would make no difference, so that more targets share it. */
 export function planOutput({ facts, role }: Analysis, { target, settings }: Demand): VariantSpec {
   if (target === WINDOW) return thumbnailFor(facts, role, []);
-  const { quality = defaultRecipes[role].quality, effort = 'fast', wrap, alphaCutoff, flipGreen } = settings;
+  const {
+    quality = defaultRecipes[role].quality,
+    effort = 'fast',
+    codec,
+    mipmaps,
+    wrap,
+    alphaCutoff,
+    flipGreen,
+  } = settings;
   const asked = (settings.format ?? 'png') as OutputFormat;
   const format = asked === 'jpeg' && quality === 'lossless' ? 'png' : asked;
-  const spec = variantsAt(facts, role, sizeFor(facts, role, settings), { format, quality, effort }).at(-1)!;
-  const isShrunk = spec.width !== facts.width || spec.height !== facts.height;
+  const spec = variantsAt(facts, role, sizeFor(facts, role, settings), { format, quality, effort, codec, mipmaps }).at(
+    -1,
+  )!;
+  const isShrunk = !!spec.mipmaps || spec.width !== facts.width || spec.height !== facts.height;
   return {
     ...spec,
     wrap: isShrunk ? wrap : undefined,
@@ -52,9 +63,11 @@ export function specsFor(analysis: Analysis, demands: Demands): VariantSpec[] {
   return [...new Map(specs.map((spec) => [canonical(spec), spec])).values()];
 }
 
-export function pictureEntryOf({ role }: Analysis, _settings: Settings, traits: VariantTraits): PictureEntry {
-  const { format, width, height } = traits;
-  return { role, format, width, height, levels: 1, gpuBytes: width * height * 4 };
+/** Where the file has no levels of its own, an engine is taken to make them for whatever a GPU format would have them for. */
+export function pictureEntryOf({ role, facts }: Analysis, settings: Settings, traits: VariantTraits): PictureEntry {
+  const { format, codec, width, height, levels = 1 } = traits;
+  const mipmaps = settings.mipmaps ?? (role !== 'pixel' && !facts.isLookupTable);
+  return { role, format, codec, width, height, levels, gpuBytes: facts.frames * gpuBytesOf(traits, mipmaps) };
 }
 
 /** The same path with the format's extension, which for a copy is its own. */

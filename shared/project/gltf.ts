@@ -121,11 +121,15 @@ function withNames(gltf: Gltf, list: 'extensionsUsed' | 'extensionsRequired', ne
   gltf[list] = all.length > 0 ? all : undefined;
 }
 
-/** A copy whose images are the given outputs, by index, under the extensions that their formats need. */
-export function pointedAt(original: Gltf, outputs: Map<number, { uri: string; format?: string }>): Gltf {
+/** Where each image or buffer now is, by its index. One that was copied has no format. */
+export type Links = Map<number, { uri: string; format?: string }>;
+
+/** A copy whose images are the given outputs, under the extensions that their formats need. */
+export function pointedAt(original: Gltf, outputs: Links, buffers: Links): Gltf {
   const carrierOf = (image: number): (typeof carriers)[string] => carriers[outputs.get(image)?.format ?? ''];
   const gltf: Gltf = {
     ...original,
+    buffers: original.buffers?.map((buffer, at) => ({ ...buffer, uri: buffers.get(at)?.uri ?? buffer.uri })),
     images: original.images?.map((image, at) => ({
       ...image,
       uri: outputs.get(at)?.uri ?? image.uri,

@@ -8,6 +8,7 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import * as v from 'valibot';
+import { codecProblem } from '../codecs.ts';
 import { keysOf, listOf, PROJECT_FILE, projectSchema, type ProjectConfig } from './schema.ts';
 import { meaningOf, textOfLiteral } from './spellings.ts';
 
@@ -156,6 +157,14 @@ export function readConfig(text: string): ReadConfig {
   for (const [index, rule] of config.rules?.entries() ?? []) {
     const unknown = listOf(rule.target).find((name) => !names.includes(name));
     if (unknown) fail(['rules', index, 'target'], noSuchTarget(unknown, names));
+  }
+  const layers = [
+    ...names.map((name) => [['targets', name], config.targets[name]!] as const),
+    ...(config.rules ?? []).map((rule, index) => [['rules', index], rule] as const),
+  ];
+  for (const [path, { format = '', codec }] of layers) {
+    const problem = codecProblem(format, codec);
+    if (problem) fail([...path, 'codec'], problem);
   }
   return { text, config, lineOf };
 }

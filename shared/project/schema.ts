@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { codecs } from '../codecs.ts';
 import { MAX_SIDE } from '../limits.ts';
 import { efforts, outputFormats } from '../recipe.ts';
 import { roles } from '../roles.ts';
@@ -40,6 +41,7 @@ export function bytesOf(size: number | string): number {
 export const settingsSchema = v.partial(
   v.strictObject({
     format: described(oneOf(targetFormats), 'A file that this cannot hold gets a format that can. Default: png.'),
+    codec: described(oneOf(codecs), 'For dds and ktx2. Default: what suits the role.'),
     quality: described(
       v.union([wholeNumber(1, 100, QUALITY), v.literal('lossless')], QUALITY),
       'Default: 80 for colour, and lossless for the rest.',
@@ -51,6 +53,7 @@ export const settingsSchema = v.partial(
     ),
     scale: described(v.pipe(v.number(SCALE), v.gtValue(0, SCALE), v.maxValue(1, SCALE)), 'Applied before maxSize.'),
     role: described(oneOf(roles), 'Default: what a glTF file uses the image as, or else what is detected.'),
+    mipmaps: described(yesOrNo, 'For dds and ktx2. Default: on, except for pixel art, lookup tables and atlases.'),
     wrap: described(yesOrNo, 'Filter across the edges when shrinking. Default: where the image tiles.'),
     alphaCutoff: described(
       v.pipe(v.number(CUTOFF), v.minValue(0, CUTOFF), v.maxValue(1, CUTOFF)),

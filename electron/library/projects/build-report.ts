@@ -1,5 +1,5 @@
 import { sum } from '../../../shared/numbers.ts';
-import { TARGET_MANIFEST, type BuildReport } from '../../../shared/project/model.ts';
+import { type BuildReport } from '../../../shared/project/model.ts';
 import { inProject } from './layout.ts';
 import type { ProjectSources } from './sources.ts';
 import type { TargetResult } from './target-folder.ts';
@@ -33,9 +33,4 @@ export function reportOf(sources: ProjectSources, results: TargetResult[], made:
     leftOut: sources.survey.leftOut,
     warnings: [...warningsOf(sources), ...results.flatMap(({ warnings }) => warnings)],
   };
-}
-
-/** A manifest describes the outputs and is not one, so it is named only where it alone has changed. */
-export function withoutManifests(report: BuildReport): BuildReport {
-  return { ...report, written: report.written.filter((file) => !file.endsWith(`/${TARGET_MANIFEST}`)) };
 }

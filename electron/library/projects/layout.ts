@@ -1,12 +1,11 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { OWN_LIBRARY } from '../../../shared/project/model.ts';
 import { ConfigError, noSuchTarget, placed, readConfig, type ReadConfig } from '../../../shared/project/read-config.ts';
 import { isWithin, realPath } from '../disk/files.ts';
 import { fold } from '../disk/names.ts';
 import { routeFrom } from '../sources/root-map.ts';
 import { hasConsent } from './consent.ts';
-
-export const OWN_LIBRARY = '.artkiln';
 
 /** A project's settings, with its folders as real paths that have been found safe to use. */
 export interface Layout extends ReadConfig {
@@ -38,7 +37,7 @@ function destinationOf(path: string): string | null {
 }
 
 // By any letter case, since a teammate's disk may not tell them apart.
-const overlap = (a: string, b: string): boolean => isWithin(fold(a), fold(b)) || isWithin(fold(b), fold(a));
+export const overlap = (a: string, b: string): boolean => isWithin(fold(a), fold(b)) || isWithin(fold(b), fold(a));
 
 /** A repository can hold links, and one here would have the library write wherever it leads. */
 export function assertHoldsNoLinks(library: string, depth = 2): void {

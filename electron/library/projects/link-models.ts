@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { canCarry, pointedAt, uriOfPath } from '../../../shared/project/gltf.ts';
+import { canCarry, pointedAt, uriOfPath, type Links } from '../../../shared/project/gltf.ts';
 import type { ManifestEntry } from '../../../shared/project/model.ts';
 import { explainFileFault } from '../disk/faults.ts';
 import { fold } from '../disk/names.ts';
@@ -8,8 +8,6 @@ import type { SourceFile } from './listing.ts';
 import { rewriteModel, type ModelFacts } from './models.ts';
 import type { ProjectSources } from './sources.ts';
 import type { Planned, TargetContents } from './target-contents.ts';
-
-type Links = Map<number, { uri: string; format?: string }>;
 
 /** Points the models that a target copies at the outputs of their images. */
 export class ModelLinker {

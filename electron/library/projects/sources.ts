@@ -44,6 +44,7 @@ export class ProjectSources {
     const isWhole = !paths || !this.root;
     const root = (this.root = await this.#findRoot());
     if (!root) return null;
+    this.#parts.library.start();
     const links = await this.listing.scan(isWhole ? undefined : paths);
     if (isWhole) this.links = links;
     this.survey.sort(this.listing);

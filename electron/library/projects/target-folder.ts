@@ -15,6 +15,7 @@ import { recordInLibrary } from './target-record.ts';
 /** How one pass over a target's folder went. Paths are from the project's folder. */
 export interface TargetResult {
   written: string[];
+  rewrittenManifest: string | null;
   removed: string[];
   unchanged: number;
   problems: BuildProblem[];
@@ -30,6 +31,7 @@ export interface TargetResult {
 export function failedResult(problem: BuildProblem): TargetResult {
   return {
     written: [],
+    rewrittenManifest: null,
     removed: [],
     unchanged: 0,
     problems: [problem],
@@ -119,9 +121,10 @@ export class TargetFolder {
     const rebuilding = await this.#explain(failed, contents);
     const named = (files: string[]): string[] => files.map((file) => this.#inProject(file)).sort();
     return {
-      written: named(written),
+      written: named(written.filter((file) => file !== TARGET_MANIFEST)),
+      rewrittenManifest: written.includes(TARGET_MANIFEST) ? this.#inProject(TARGET_MANIFEST) : null,
       removed: named(removed),
-      unchanged: unchanged.length,
+      unchanged: unchanged.filter((file) => file !== TARGET_MANIFEST).length,
       problems: contents.problems,
       warnings: named(released).map((file) => `${file} is no longer built, but was edited, so it is left as it is.`),
       pending: contents.pending.size + rebuilding,

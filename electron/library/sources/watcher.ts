@@ -12,6 +12,7 @@ export interface WatcherParts {
   settleMs: number;
   /** Something has changed, and will be scanned once it has settled. */
   onEvent?(): void;
+  onAway?(): Promise<void>;
   /** The library's own files and folders. */
   ownPaths: string[];
   onProblem(text: string): void;
@@ -64,7 +65,10 @@ export class FolderWatcher {
   async #scanAll(): Promise<void> {
     const startedAt = performance.now();
     try {
-      if (!existsSync(this.#folder)) return void (this.#isFeedStale = true);
+      if (!existsSync(this.#folder)) {
+        this.#isFeedStale = true;
+        return await this.#parts.onAway?.();
+      }
       // The feed comes before the scan, so that no save falls between the two.
       do {
         if (this.#isFeedStale) await this.#renewFeed();

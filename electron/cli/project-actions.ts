@@ -1,0 +1,117 @@
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { EngineId } from '../../shared/project/engines.ts';
+import type { BuildReport } from '../../shared/project/model.ts';
+import { ConfigError } from '../../shared/project/read-config.ts';
+import { PROJECT_FILE } from '../../shared/project/schema.ts';
+import { counted, formatCount } from '../../shared/words.ts';
+import { loadProjects, type Library, type Project } from '../library/library.ts';
+import { conclude, inLibrary, UsageError, type GlobalOptions } from './context.ts';
+import { keepMemoryFlat, untilInterrupted } from './long-runs.ts';
+import { print, say, sayProblems, type Result } from './output.ts';
+import { withProgress } from './progress.ts';
+
+interface ProjectOptions extends GlobalOptions {
+  engine?: EngineId;
+  target?: string[];
+  watch?: boolean;
+  check?: boolean;
+  allowOutside?: boolean;
+}
+
+const projects = await loadProjects();
+const CONSENT_ADVICE = 'If you trust it, run "artkiln build --allow-outside" once.';
+
+function asUsageError(error: unknown): never {
+  if (!(error instanceof ConfigError)) throw error;
+  throw new UsageError(error instanceof projects.ConsentNeeded ? `${error.message} ${CONSENT_ADVICE}` : error.message);
+}
+
+/** Runs a command's body in the project that the options name. Bad settings are found before any library is made. */
+export async function inProject(
+  command: Command,
+  body: (project: Project, library: Library) => Promise<Result>,
+): Promise<void> {
+  const { project: named, library: other, target: targets, allowOutside } = command.optsWithGlobals<ProjectOptions>();
+  const folder = projects.findProject(named ?? '.', { climbs: !named });
+  if (!folder)
+    throw new UsageError(
+      `There is no ${PROJECT_FILE} in ${resolve(named ?? '.')}${named ? '' : ' or above it'}. "artkiln init" writes one.`,
+    );
+  const run = async (): Promise<void> => {
+    const place = { folder, targets, library: other ? resolve(other) : projects.ownLibraryOf(folder) };
+    projects.checkProject(place, { consents: allowOutside });
+    if (!other) projects.prepareOwnLibrary(folder);
+    await inLibrary(command, async (library) => body(await library.openProject(place), library), {
+      folder: place.library,
+    });
+  };
+  await run().catch(asUsageError);
+}
+
+export async function init(source: string, command: Command): Promise<void> {
+  const { project, engine } = command.optsWithGlobals<ProjectOptions>();
+  const folder = resolve(project ?? '.');
+  const config = await projects.createProject(folder, { source, engine }).catch(asUsageError);
+  const file = join(folder, PROJECT_FILE);
+  conclude(command, {
+    json: { file, ...config },
+    lines: [`Wrote ${file}.`, `Put art in "${config.source}", then run "artkiln build".`],
+  });
+}
+
+function summaryOf({ written, removed, unchanged, encoded, fromTeam, errors, leftOut }: BuildReport): string[] {
+  const counts = {
+    written: written.length,
+    encoded,
+    'from the team': fromTeam,
+    removed: removed.length,
+    failed: errors.length,
+  };
+  const news = Object.entries(counts).flatMap(([word, count]) => (count > 0 ? `${formatCount(count)} ${word}` : []));
+  return [
+    news.length > 0
+      ? [...news, `${formatCount(unchanged)} unchanged`].join(', ')
+      : `Up to date: ${counted(unchanged, 'file')}`,
+    ...(leftOut > 0 ? [`Left out: ${counted(leftOut, 'file')} that no rule copies`] : []),
+  ];
+}
+
+function resultOf(report: BuildReport, isCheck = false): Result {
+  const { written, removed, errors, warnings } = report;
+  for (const warning of warnings) say(warning);
+  sayProblems(errors.map(({ source, message }) => ({ path: source, reason: message })));
+  const stale = isCheck
+    ? [...written.map((file) => `Out of date: ${file}`), ...removed.map((file) => `No longer built: ${file}`)]
+    : [];
+  return {
+    json: report,
+    lines: stale.length > 0 ? stale : summaryOf(report),
+    failed: errors.length + stale.length > 0,
+  };
+}
+
+async function watch(project: Project, library: Library, asJson: boolean): Promise<Result> {
+  const interrupted = untilInterrupted(library);
+  let isFirst = true;
+  project.on('problem', (text) => say(project.state().needsConsent.length > 0 ? `${text} ${CONSENT_ADVICE}` : text));
+  project.on('built', (report) => {
+    print(resultOf(report), asJson);
+    if (isFirst) say(`Watching ${project.folder}. Press Ctrl-C to stop.`);
+    isFirst = false;
+  });
+  project.watch();
+  await interrupted;
+  return { json: undefined, lines: [] };
+}
+
+export function build(command: Command): Promise<void> {
+  const { watch: isWatching, check = false, json = false } = command.optsWithGlobals<ProjectOptions>();
+  const onWait = (): void => say("Waiting: another program is writing to a target's folder.");
+  keepMemoryFlat();
+  return inProject(command, async (project, library) =>
+    isWatching
+      ? watch(project, library, json)
+      : resultOf(await withProgress(library, () => project.build({ isCheck: check, onWait })), check),
+  );
+}

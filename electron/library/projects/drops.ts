@@ -1,0 +1,64 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { basename, dirname, join, parse, relative } from 'node:path';
+import type { PathProblem } from '../../../shared/model.ts';
+import { explainFileFault } from '../disk/faults.ts';
+import { hashOfFile, isWithin, makeFolders, realPath, replaceFile } from '../disk/files.ts';
+import { isClutterFile } from '../sources/clutter.ts';
+import { walk } from '../sources/walk.ts';
+
+export type Overwriting = 'replace' | 'keep-both' | 'cancel';
+
+export interface Copy {
+  from: string;
+  to: string;
+  /** Another file has that name. */
+  isTaken?: boolean;
+}
+
+/** Where dropped files and folders would go. What is in the source folder already stays where it is. */
+export async function planDrop(
+  paths: string[],
+  source: string,
+  into: string,
+): Promise<{ copies: Copy[]; failed: PathProblem[] }> {
+  const [copies, failed]: [Copy[], PathProblem[]] = [[], []];
+  for (const path of paths) {
+    const isFile = !isClutterFile(basename(path));
+    const findings = await walk([path], { areChanges: true, isIgnored: (each) => each === source });
+    failed.push(
+      ...findings.failed,
+      ...(existsSync(path) || !isFile ? [] : [{ path, reason: 'It is no longer there.' }]),
+    );
+    for (const { path: from, realPath: real } of [...findings.files, ...findings.others]) {
+      if (isWithin(source, real)) continue;
+      const to = join(into, relative(dirname(path), from));
+      const present = await hashOfFile(to).catch(() => 'unreadable');
+      if (present !== (await hashOfFile(realPath(from)).catch(() => ''))) copies.push({ from, to, isTaken: !!present });
+    }
+  }
+  return { copies, failed };
+}
+
+function freeNameLike(path: string): string {
+  const { dir, name, ext } = parse(path);
+  for (let copy = 2; ; copy++)
+    if (!existsSync(join(dir, `${name} ${copy}${ext}`))) return join(dir, `${name} ${copy}${ext}`);
+}
+
+/** Only a file that the user was asked about is replaced. Returns those that could not be copied. */
+export async function copyIn(copies: Copy[], overwriting: Overwriting): Promise<PathProblem[]> {
+  const failed: PathProblem[] = [];
+  const written = new Set<string>();
+  for (const { from, to: wanted, isTaken } of copies) {
+    const replaces = isTaken && overwriting === 'replace' && !written.has(wanted);
+    const to = replaces || !existsSync(wanted) ? wanted : freeNameLike(wanted);
+    try {
+      await makeFolders(dirname(to));
+      await replaceFile(to, createReadStream(from));
+      written.add(to);
+    } catch (error) {
+      failed.push({ path: from, reason: explainFileFault(error) });
+    }
+  }
+  return failed;
+}

@@ -1,0 +1,159 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { join } from 'node:path';
+import type { ImportSummary } from '../../../shared/model.ts';
+import { TARGET_MANIFEST, type BuildReport, type TargetState } from '../../../shared/project/model.ts';
+import { explainStorageFault } from '../disk/faults.ts';
+import { signatureOf } from '../sources/read-source.ts';
+import { FolderWatcher } from '../sources/watcher.ts';
+import { trimLibrary } from './build-once.ts';
+import { reportOf } from './build-report.ts';
+import { QUIET_MS } from './enrolment.ts';
+import type { Layout } from './layout.ts';
+import type { ProjectParts } from './parts.ts';
+import { ProjectSources } from './sources.ts';
+import { TargetFolder, totalsOf, type TargetResult } from './target-folder.ts';
+
+export interface LiveListener {
+  /** Nothing is pending any more, and there is news since the last time. */
+  onBuilt(report: BuildReport): void;
+  onProblem(text: string): void;
+}
+
+export const POLL_MS = 200;
+/** With more than this pending, nobody is waiting for one file, and the folders are left alone for most of the time. */
+const BACKLOG = 8;
+
+/** Keeps the targets of one version of a project's settings up to date. */
+export class LiveBuild {
+  readonly sources: ProjectSources;
+  readonly results = new Map<string, TargetResult>();
+  readonly #parts: ProjectParts;
+  readonly #listener: LiveListener;
+  readonly #made: Set<string>;
+  readonly #folders: TargetFolder[];
+  readonly #watcher: FolderWatcher;
+  readonly #stops: (() => void)[] = [];
+  #turn: Promise<unknown> = Promise.resolve();
+  #syncTimer: NodeJS.Timeout | undefined;
+  #restUntil = 0;
+  #syncedVersion = -1;
+  #news = { written: new Set<string>(), removed: new Set<string>() };
+  #lastTold: string | undefined;
+  #isClosed = false;
+
+  constructor(parts: ProjectParts, layout: Layout, hasWindow: boolean, made: Set<string>, listener: LiveListener) {
+    this.#parts = parts;
+    this.#listener = listener;
+    this.#made = made;
+    this.sources = new ProjectSources(parts, layout, hasWindow);
+    this.#folders = layout.targets.map((name) => new TargetFolder(parts, this.sources, name));
+    this.#watcher = new FolderWatcher(layout.source, {
+      ownPaths: parts.ownPaths,
+      settleMs: QUIET_MS,
+      onProblem: listener.onProblem,
+      // A worker takes longer to start than a save takes to settle.
+      onEvent: () => parts.pool.warmUp(1),
+      onAway: async () => void (await this.refresh()),
+      scan: async (paths, onLinks) => {
+        await this.refresh(onLinks ? undefined : paths);
+        onLinks?.(this.sources.links);
+      },
+    });
+    for (const name of layout.targets) this.#followManifest(name, join(layout.outs.get(name)!, TARGET_MANIFEST));
+  }
+
+  /** So that a folder that is deleted, or switched with its branch, is built again at once. */
+  #followManifest(target: string, path: string): void {
+    const listener: Parameters<typeof watchFile>[1] = (stats) => {
+      if (signatureOf(stats) !== this.results.get(target)?.signatures.get(TARGET_MANIFEST)) this.#syncSoon();
+    };
+    watchFile(path, { interval: 5 * POLL_MS, persistent: false }, listener);
+    this.#stops.push(() => unwatchFile(path, listener));
+  }
+
+  rescan(): Promise<void> {
+    return this.#watcher.rescan();
+  }
+
+  /** One thing at a time, so that a folder is never matched with half a scan. */
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result | null> {
+    const result = this.#turn.then(() => (this.#isClosed ? null : work()));
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  /** `prepare` runs in the same turn, so that what it writes is news to this scan and not to the watcher's. */
+  refresh(paths?: string[], prepare?: () => Promise<void>): Promise<ImportSummary | null> {
+    return this.#inTurn(async () => {
+      await prepare?.();
+      return this.sources.refresh(paths).finally(() => this.#syncSoon());
+    });
+  }
+
+  /** Call whenever the library may have changed. */
+  poll(): void {
+    if (this.results.size > 0 && this.#parts.store.outputs.version() !== this.#syncedVersion) this.#syncSoon();
+  }
+
+  #syncSoon(): void {
+    if (this.#isClosed) return;
+    this.#syncTimer ??= setTimeout(
+      () => {
+        this.#inTurn(() => this.#sync()).catch(
+          (error: unknown) => this.#isClosed || this.#listener.onProblem(explainStorageFault(error)),
+        );
+      },
+      Math.max(0, this.#restUntil - performance.now()),
+    );
+  }
+
+  async #sync(): Promise<void> {
+    const { store, library } = this.#parts;
+    const startedAt = performance.now();
+    this.#syncTimer = undefined;
+    this.#syncedVersion = store.outputs.version();
+    if (!this.sources.root && !this.sources.absence) return;
+    for (const folder of this.#folders) {
+      const result = await folder.sync();
+      this.results.set(folder.name, result);
+      for (const list of ['written', 'removed'] as const) for (const file of result[list]) this.#news[list].add(file);
+    }
+    const pending = Math.max(...this.results.values().map((result) => result.pending));
+    this.#restUntil = pending > BACKLOG ? performance.now() + 4 * (performance.now() - startedAt) : 0;
+    library.emit('change');
+    if (pending > 0) return;
+    this.#tell();
+    await trimLibrary(this.#parts, this.sources.layout);
+  }
+
+  #tell(): void {
+    const [written, removed] = [[...this.#news.written].sort(), [...this.#news.removed].sort()];
+    const report = { ...reportOf(this.sources, [...this.results.values()], this.#made), written, removed };
+    report.unchanged = Math.max(
+      0,
+      totalsOf([...this.results.values()].flatMap(({ entries }) => entries)).files - written.length,
+    );
+    const told = JSON.stringify([report.errors, report.warnings]);
+    if (written.length + removed.length > 0 || told !== this.#lastTold) this.#listener.onBuilt(report);
+    this.#lastTold = told;
+    this.#news = { written: new Set(), removed: new Set() };
+    this.#made.clear();
+  }
+
+  targets(): TargetState[] {
+    const { layout, root } = this.sources;
+    const isWorking = !!root && this.#parts.store.outputs.version() !== this.#syncedVersion;
+    return layout.targets.map((name) => {
+      const { pending = 1, problems = [], entries = [] } = this.results.get(name) ?? {};
+      const status = pending > 0 || isWorking ? 'building' : problems.length > 0 ? 'failed' : 'up-to-date';
+      return { name, out: layout.config.targets[name]!.out, status, problems, ...totalsOf(entries) };
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearTimeout(this.#syncTimer);
+    for (const stop of this.#stops) stop();
+    await Promise.all([this.#watcher.close(), this.#turn]);
+  }
+}

@@ -1,0 +1,187 @@
+import { EventEmitter } from 'node:events';
+import { unwatchFile, watchFile } from 'node:fs';
+import { join, relative } from 'node:path';
+import { messageOf } from '../../../shared/errors.ts';
+import type { ImportSummary } from '../../../shared/model.ts';
+import type { ConfigEdit } from '../../../shared/project/edit-config.ts';
+import type { BuildReport, OutputDetail, ProjectState } from '../../../shared/project/model.ts';
+import { LibraryError } from '../disk/faults.ts';
+import { isWithin } from '../disk/files.ts';
+import { buildOnce, type BuildOptions } from './build-once.ts';
+import { warningsOf } from './build-report.ts';
+import { giveConsent } from './consent.ts';
+import { copyIn, planDrop, type Overwriting } from './drops.ts';
+import { ConsentNeeded, layoutOf, type Layout } from './layout.ts';
+import { LiveBuild, POLL_MS } from './live.ts';
+import { outputDetails } from './output-details.ts';
+import type { ProjectParts } from './parts.ts';
+import { editProjectFile, projectFileIn, readProjectText, replaceProjectText } from './project-file.ts';
+import { rootKeyOf } from './sources.ts';
+
+export interface ProjectOptions {
+  /** A real path. */
+  folder: string;
+  library: string;
+  /** All, by default. */
+  targets?: string[];
+  /** Thumbnails are built too. */
+  hasWindow?: boolean;
+}
+
+/** A folder that holds `artkiln.json`, and the builds that make its targets. */
+export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text: string] }> {
+  readonly folder: string;
+  readonly #parts: ProjectParts;
+  readonly #options: ProjectOptions;
+  /** The hashes of what this program has encoded since its last report. */
+  readonly #made = new Set<string>();
+  #live: LiveBuild | undefined;
+  #problem: Error | null = null;
+  #reloading = Promise.resolve();
+  #isClosed = false;
+
+  constructor(parts: ProjectParts, options: ProjectOptions) {
+    super();
+    this.#parts = parts;
+    this.#options = options;
+    this.folder = options.folder;
+  }
+
+  #layoutOf(text: string): Layout {
+    return layoutOf(this.folder, text, this.#options.library, this.#options.targets);
+  }
+
+  noteMade(hashes: string[]): void {
+    for (const sha256 of hashes) this.#made.add(sha256);
+  }
+
+  /** Throws a ConfigError for bad settings. */
+  async build(options: BuildOptions = {}): Promise<BuildReport> {
+    this.#made.clear();
+    return buildOnce(this.#parts, this.#layoutOf(readProjectText(this.folder)), this.#made, options);
+  }
+
+  /** Builds, and follows the sources and the settings until the library is closed. */
+  watch(): void {
+    watchFile(projectFileIn(this.folder), { interval: POLL_MS }, this.#reload);
+    this.#parts.library.on('change', () => this.#isClosed || this.#live?.poll());
+    void this.#reload();
+  }
+
+  /** Bad settings leave the last good ones at work, even those of an earlier day. */
+  #currentLayout(): Layout | undefined {
+    const told = this.#problem?.message;
+    try {
+      this.#problem = null;
+      return this.#layoutOf(readProjectText(this.folder));
+    } catch (error) {
+      this.#problem = error as Error;
+      if (messageOf(error) !== told) this.emit('problem', messageOf(error));
+    }
+    try {
+      return (
+        this.#live?.sources.layout ??
+        this.#layoutOf(this.#parts.store.projectRoots.find(rootKeyOf(this.#parts, this.folder))!.settings!)
+      );
+    } catch {
+      return undefined;
+    }
+  }
+
+  readonly #reload = (): Promise<void> =>
+    (this.#reloading = this.#reloading.then(async () => {
+      const layout = this.#isClosed ? undefined : this.#currentLayout();
+      if (layout && layout.text !== this.#live?.sources.layout.text) {
+        await this.#live?.close();
+        if (this.#isClosed) return;
+        this.#live = new LiveBuild(this.#parts, layout, !!this.#options.hasWindow, this.#made, {
+          onBuilt: (report) => this.emit('built', report),
+          onProblem: (text) => this.emit('problem', text),
+        });
+        void this.#live.rescan();
+      }
+      if (!this.#isClosed) this.#parts.library.emit('change');
+    }));
+
+  async rescan(): Promise<void> {
+    await this.#live?.rescan();
+  }
+
+  state(): ProjectState {
+    const sources = this.#live?.sources;
+    return {
+      folder: this.folder,
+      config: sources?.layout.config ?? null,
+      problem: this.#problem?.message ?? null,
+      needsConsent: this.#problem instanceof ConsentNeeded ? this.#problem.folders : [],
+      warnings: sources ? warningsOf(sources) : [],
+      leftOut: sources?.survey.leftOut ?? 0,
+      targets: this.#live?.targets() ?? [],
+    };
+  }
+
+  /** Of a target or, with none, of the sources. */
+  folderOf(target?: string): string | undefined {
+    const layout = this.#live?.sources.layout;
+    return target === undefined ? layout?.source : layout?.outs.get(target);
+  }
+
+  outputsOf(asset: number): OutputDetail[] {
+    return this.#live ? outputDetails(this.#parts.store, this.#live.sources, asset) : [];
+  }
+
+  /** For the folders that the user was shown, so that a change to the file meanwhile gains nothing. */
+  async consent(folders: string[]): Promise<void> {
+    for (const out of this.state().needsConsent) if (folders.includes(out)) giveConsent(this.folder, out);
+    await this.#reload();
+  }
+
+  /** Returns the file's text before and after, for `restore`. */
+  async edit(edits: ConfigEdit[]): Promise<{ before: string; after: string }> {
+    const texts = await editProjectFile(this.folder, edits, (text) => this.#assertUsable(text));
+    await this.#reload();
+    return texts;
+  }
+
+  #assertUsable(text: string): void {
+    try {
+      this.#layoutOf(text);
+    } catch (error) {
+      if (!(error instanceof ConsentNeeded)) throw error;
+    }
+  }
+
+  /** Undoes an edit, unless the file has changed again. */
+  async restore(from: string, to: string): Promise<void> {
+    await replaceProjectText(this.folder, from, to);
+    await this.#reload();
+  }
+
+  /** Copies files and folders into a folder of the sources. `ask` is given the names that are taken there. */
+  async add(
+    paths: string[],
+    folder: string,
+    ask: (names: string[]) => Promise<Overwriting>,
+  ): Promise<ImportSummary | null> {
+    const source = this.folderOf();
+    if (!source || !this.#live || this.#live.sources.absence)
+      throw new LibraryError('The project has no source folder to copy into.');
+    if (!isWithin(source, join(source, folder))) throw new LibraryError('That folder is not among the sources.');
+    const { copies, failed } = await planDrop(paths, source, join(source, folder));
+    const taken = copies.flatMap(({ to, isTaken }) => (isTaken ? relative(source, to) : []));
+    const overwriting = taken.length > 0 ? await ask(taken) : 'keep-both';
+    if (overwriting === 'cancel') return null;
+    const summary = await this.#live.refresh(
+      undefined,
+      async () => void failed.push(...(await copyIn(copies, overwriting))),
+    );
+    return summary && { ...summary, failed: [...failed, ...summary.failed] };
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    unwatchFile(projectFileIn(this.folder), this.#reload);
+    await this.#reloading;
+    await this.#live?.close();
+  }
+}
