@@ -30,7 +30,7 @@ export function ExportDialog(): ReactNode {
     const sections = {
       'Not written': summary.failed,
       'Out of date': summary.outOfDate.map((path) => ({ path, reason: OUT_OF_DATE })),
-      'Not this export\'s own': summary.left,
+      "Not this export's own": summary.left,
     };
     if (Object.values(sections).some(({ length }) => length > 0))
       showReport({ title: text, sections }, { isKept: true });

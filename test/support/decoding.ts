@@ -41,4 +41,5 @@ export function largestDifference(first: ArrayLike<number>, second: ArrayLike<nu
 }
 
 export const opened = (bytes: Buffer, name: string) => openImage(bytes, extensionOf(name));
-export const roleOf = (name: string, raster: Raster) => detectRole(nameHint(name) ?? null, extensionOf(name), raster);
+export const roleOf = (name: string, raster: Raster) =>
+  detectRole(nameHint(name) ?? null, { format: extensionOf(name) }, raster);

@@ -9,8 +9,14 @@ export async function openGamePage(folder) {
   const imports = { three: '/modules/three/build/three.module.js', 'three/addons/': '/modules/three/examples/jsm/' };
   await page.route('http://127.0.0.1/**', (route) => {
     const [, top, path] = /^\/(\w*)\/?(.*)/.exec(decodeURIComponent(new URL(route.request().url()).pathname));
-    if (!top) return route.fulfill({ contentType: 'text/html', body: `<script type="importmap">${JSON.stringify({ imports })}</script>` });
-    return route.fulfill({ path: join(top === 'game' ? folder : join(root, 'node_modules'), path) }).catch(() => route.fulfill({ status: 404 }));
+    if (!top)
+      return route.fulfill({
+        contentType: 'text/html',
+        body: `<script type="importmap">${JSON.stringify({ imports })}</script>`,
+      });
+    return route
+      .fulfill({ path: join(top === 'game' ? folder : join(root, 'node_modules'), path) })
+      .catch(() => route.fulfill({ status: 404 }));
   });
   await page.goto('http://127.0.0.1/');
   return { page, browser };

@@ -40,4 +40,3 @@ export async function makeProject(config, files = {}, folder = join(temporaryFol
   for (const [name, bytes] of Object.entries(files)) await project.put(name, bytes);
   return project;
 }
-

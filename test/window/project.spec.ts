@@ -31,8 +31,14 @@ async function openGame({ home, launch }, files = {}, settings = SETTINGS) {
 const widthOf = async (path) => (await sharp(readFileSync(path)).metadata()).width;
 const soon = (read) => expect.poll(async () => Promise.try(read).catch(String), { timeout: 20_000 });
 
-test('settings made in forms become rules, reach the targets, say where they came from, and can be undone', async ({ home, launch }) => {
-  const ui = await openGame({ home, launch }, { 'props/crate.png': picture(200, 200), 'ui/logo.png': picture(120, 60, 1) });
+test('settings made in forms become rules, reach the targets, say where they came from, and can be undone', async ({
+  home,
+  launch,
+}) => {
+  const ui = await openGame(
+    { home, launch },
+    { 'props/crate.png': picture(200, 200), 'ui/logo.png': picture(120, 60, 1) },
+  );
   const { page, at } = ui;
   await expect(ui.target('web')).toContainText('Up to date');
   await page.getByRole('button', { name: /^props/ }).click();
@@ -45,7 +51,12 @@ test('settings made in forms become rules, reach the targets, say where they cam
   await page.getByLabel('Longest side').fill('50px');
   await page.keyboard.press('Enter');
   await soon(() => widthOf(at('build/web/props/crate.webp'))).toBe(50);
-  expect(ui.settings()).toBe(SETTINGS.replace('  }\n}', '  },\n  "rules": [\n    { "match": "props/**", "target": "web", "maxSize": 50 }\n  ]\n}'));
+  expect(ui.settings()).toBe(
+    SETTINGS.replace(
+      '  }\n}',
+      '  },\n  "rules": [\n    { "match": "props/**", "target": "web", "maxSize": 50 }\n  ]\n}',
+    ),
+  );
 
   await ui.asset('crate.png').click();
   const web = page.locator('.outputs li', { hasText: 'web' }).last();
@@ -67,7 +78,10 @@ test('settings made in forms become rules, reach the targets, say where they cam
   await soon(() => widthOf(at('build/web/props/crate.webp'))).toBe(100);
 });
 
-test('bad settings leave the last good ones at work under a banner, and a broken save fails its targets', async ({ home, launch }) => {
+test('bad settings leave the last good ones at work under a banner, and a broken save fails its targets', async ({
+  home,
+  launch,
+}) => {
   const ui = await openGame({ home, launch }, { 'a.png': picture(40, 40) });
   const { page, at } = ui;
   await expect(ui.target('pc')).toContainText('Up to date');
@@ -93,12 +107,19 @@ test('bad settings leave the last good ones at work under a banner, and a broken
 test('a drop is copied into the open folder, and asks before it replaces', async ({ home, launch }) => {
   const ui = await openGame({ home, launch }, { 'ui/a.png': picture(40, 40) });
   await ui.page.getByRole('button', { name: /^ui/ }).click();
-  await ui.app.evaluate(({ dialog }) => void (dialog.showMessageBox = async ({ buttons }) => ({ response: buttons.indexOf('Keep Both') })));
+  await ui.app.evaluate(
+    ({ dialog }) => void (dialog.showMessageBox = async ({ buttons }) => ({ response: buttons.indexOf('Keep Both') })),
+  );
   await ui.drop([save(join(home, 'a.png'), await picture(50, 40)), save(join(home, 'b.png'), await picture(60, 40))]);
-  await soon(() => Promise.all(['a.png', 'a 2.png', 'b.png'].map((name) => widthOf(ui.at('build/pc/ui', name))))).toEqual([40, 50, 60]);
+  await soon(() =>
+    Promise.all(['a.png', 'a 2.png', 'b.png'].map((name) => widthOf(ui.at('build/pc/ui', name)))),
+  ).toEqual([40, 50, 60]);
 });
 
-test('a project is started for an engine, is there after a restart, and leaves the library as it was @electron', async ({ home, launch }) => {
+test('a project is started for an engine, is there after a restart, and leaves the library as it was @electron', async ({
+  home,
+  launch,
+}) => {
   let ui = await launch({ library: null });
   await ui.drop([save(join(home, 'loose.png'), await picture(30, 30))]);
   await expect(ui.count('Done')).toHaveText('1');
@@ -117,7 +138,9 @@ test('a project is started for an engine, is there after a restart, and leaves t
 
   save(join(home, 'game/art/a.png'), await picture(40, 40));
   ui = await launch({ library: null });
-  await soon(() => Promise.all(['Assets/Art', 'build/phone'].map((out) => widthOf(join(home, 'game', out, 'a.png'))))).toEqual([40, 20]);
+  await soon(() =>
+    Promise.all(['Assets/Art', 'build/phone'].map((out) => widthOf(join(home, 'game', out, 'a.png')))),
+  ).toEqual([40, 20]);
   await ui.clickMenu('closeProject');
   await expect(ui.asset('loose.png')).toBeVisible();
   await ui.drop([join(home, 'game')]);
@@ -131,23 +154,47 @@ test('one click opens a sample project that builds @electron', async ({ launch }
   await expect(ui.count('Done')).not.toHaveText('0');
 });
 
-for (const [art, format] of [['drawn', 'webp'], ['drawn', 'ktx2'], ['sample', 'ktx2']]) {
-  test(`three.js draws a model of ${art} art in ${format}, and a re-save changes what it draws @electron`, async ({ home, launch }) => {
+for (const [art, format] of [
+  ['drawn', 'webp'],
+  ['drawn', 'ktx2'],
+  ['sample', 'ktx2'],
+]) {
+  test(`three.js draws a model of ${art} art in ${format}, and a re-save changes what it draws @electron`, async ({
+    home,
+    launch,
+  }) => {
     test.skip(!chromiumPath && !process.env.CI, 'Chromium is not installed.');
     test.skip(art === 'sample' && !hasSamples, 'The samples are absent.');
     const flat = (colour) => pngOf(paint(64, 64, () => colour));
     const source = (name, colour) => (art === 'sample' ? readFileSync(join(samplesFolder, 'art', name)) : flat(colour));
-    const maps = { baseColor: await source('door_albedo.png', [200, 80, 30]), normal: source('door_normal.png', [128, 128, 255]), orm: source('door_orm.png', [255, 128, 0]) };
+    const maps = {
+      baseColor: await source('door_albedo.png', [200, 80, 30]),
+      normal: source('door_normal.png', [128, 128, 255]),
+      orm: source('door_orm.png', [255, 128, 0]),
+    };
     const { text, bin } = quadModel({ baseColor: 'baseColor.png', normal: 'normal.png', orm: 'orm.png' });
-    const settings = { source: 'art', targets: { web: { out: 'web', format, maxSize: 256 } }, rules: [{ match: ['*.gltf', '*.bin'], format: 'copy' }] };
-    const files = { 'door.gltf': text, 'quad.bin': bin, ...Object.fromEntries(Object.entries(maps).map(([slot, bytes]) => [`${slot}.png`, bytes])) };
+    const settings = {
+      source: 'art',
+      targets: { web: { out: 'web', format, maxSize: 256 } },
+      rules: [{ match: ['*.gltf', '*.bin'], format: 'copy' }],
+    };
+    const files = {
+      'door.gltf': text,
+      'quad.bin': bin,
+      ...Object.fromEntries(Object.entries(maps).map(([slot, bytes]) => [`${slot}.png`, bytes])),
+    };
     const ui = await openGame({ home, launch }, files, JSON.stringify(settings));
     await expect(ui.target('web')).toContainText('Up to date', { timeout: 30_000 });
     const { page, browser } = await openGamePage(ui.at('web'));
     try {
       const drawn = await drawModel(page, 'door.gltf');
       expect(drawn.maps).toEqual(['map', 'normalMap', 'roughnessMap']);
-      expect(largestGap(drawn.colour, (await sharp(maps.baseColor).stats()).channels.slice(0, 3).map(({ mean }) => mean))).toBeLessThan(8);
+      expect(
+        largestGap(
+          drawn.colour,
+          (await sharp(maps.baseColor).stats()).channels.slice(0, 3).map(({ mean }) => mean),
+        ),
+      ).toBeLessThan(8);
       save(ui.at('art/baseColor.png'), await flat([20, 90, 220]));
       await soon(async () => largestGap((await drawModel(page, 'door.gltf')).colour, [20, 90, 220])).toBeLessThan(5);
     } finally {

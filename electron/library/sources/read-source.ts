@@ -4,7 +4,9 @@ import { rm, stat, writeFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
+import { MiB } from '../../../shared/numbers.ts';
 import type { Content } from '../../../shared/tasks.ts';
+import { formatCount } from '../../../shared/words.ts';
 import { CHUNK_BYTES } from '../blobs/blob-store.ts';
 import { discardFiles } from '../blobs/vault.ts';
 import { explainFileFault } from '../disk/faults.ts';
@@ -26,7 +28,8 @@ export const sizeIn = (signature: string): number => parseInt(signature, 10);
 
 export function assertReadable(stats: Stats): void {
   if (!stats.isFile()) throw new SourceError('Not a file.');
-  if (stats.size > MAX_FILE_BYTES) throw new SourceError('The file is larger than the limit of 2 GiB.');
+  if (stats.size > MAX_FILE_BYTES)
+    throw new SourceError(`The file is larger than the limit of ${formatCount(MAX_FILE_BYTES / MiB)} MiB.`);
 }
 
 function asSourceError(error: unknown): never {

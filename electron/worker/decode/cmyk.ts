@@ -1,8 +1,8 @@
 import { to8Bits } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
+import { lightOf, srgbOf } from '../srgb.ts';
 import { printOnPress } from './press.ts';
 import { convertToSrgb } from './profile.ts';
-import { lightOfSrgb, srgbOfLight } from './srgb-curve.ts';
 import type { DevicePixels } from './tiff-wrapper.ts';
 
 /** Photoshop's default black: 75, 68, 67 and 90 per cent. */
@@ -24,10 +24,10 @@ function colorimetric(profile: Uint8Array | undefined): Buffer | undefined {
  * that the black may still have is taken out of the deepest shadows only.
  */
 function compensateBlack({ data, channels }: Raster, black: Raster): void {
-  const floor = lightOfSrgb(Math.min(...black.data) / 255);
+  const floor = lightOf(Math.min(...black.data) / 255);
   const levels = Uint8ClampedArray.from(
     { length: 256 },
-    (_, level) => 255 * srgbOfLight((lightOfSrgb(level / 255) - floor) / (1 - floor)),
+    (_, level) => 255 * srgbOf((lightOf(level / 255) - floor) / (1 - floor)),
   );
   const tint = Array.from(black.data, (level) => levels[level]!);
   const reach = Math.max(1, ...tint);

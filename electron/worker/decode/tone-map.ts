@@ -1,5 +1,5 @@
 import type { Raster } from '../raster.ts';
-import { srgbOfLight } from './srgb-curve.ts';
+import { srgbOf } from '../srgb.ts';
 
 interface Light {
   colours: Float32Array[];
@@ -38,7 +38,7 @@ function rollOff(light: number): number {
   return light <= SHOULDER ? light : 1 - (1 - SHOULDER) ** 2 / (light + 1 - 2 * SHOULDER);
 }
 
-const srgbOfLinear = Uint8Array.from({ length: 16384 }, (_, step) => 255 * srgbOfLight(step / 16383) + 0.5);
+const srgbOfLinear = Uint8Array.from({ length: 16384 }, (_, step) => 255 * srgbOf(step / 16383) + 0.5);
 
 /**
  * In place, from how each pixel looks over black. Compositors multiply sRGB values by alpha, so a pixel can be no

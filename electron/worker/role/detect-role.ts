@@ -1,6 +1,6 @@
 import type { NameHint } from '../../../shared/plan/name-hint.ts';
-import type { Role } from '../../../shared/roles.ts';
-import type { Raster } from '../raster.ts';
+import { holdsNumbers, type Role } from '../../../shared/roles.ts';
+import type { OpenedImage, Raster } from '../raster.ts';
 import { isLookupTable } from './lookup-table.ts';
 import { isNoise } from './noise.ts';
 import {
@@ -80,7 +80,17 @@ function byContent({ tones, vectors, pixelArt, noise, fineGrey }: Content, named
 }
 
 /** `raster` holds the numbers as stored. */
-export function detectRole(hint: NameHint | null, format: string, raster: Raster): DetectedRole {
+export function detectRole(
+  hint: NameHint | null,
+  { format, lacksBlue }: Pick<OpenedImage, 'format' | 'lacksBlue'>,
+  raster: Raster,
+): DetectedRole {
+  const detected = byNameAndContent(hint, format, raster);
+  if (!lacksBlue || holdsNumbers(detected.role)) return detected;
+  return { role: format === 'exr' ? 'data' : 'normal', reason: 'It holds only red and green.' };
+}
+
+function byNameAndContent(hint: NameHint | null, format: string, raster: Raster): DetectedRole {
   if (isLookupTable(raster)) return { role: 'data', reason: 'It is a colour lookup table.' };
   const content = contentOf(format, raster, hint);
   const detected = byContent(content, hint?.role === 'color');

@@ -24,9 +24,7 @@ async function decodeAs(role: Role, image: OpenedSource, stored?: Raster): Promi
 
 async function analyse(spec: AnalysisSpec, image: OpenedSource): Promise<{ analysis: Analysis; decoded: Decoded }> {
   const stored = spec.role ? undefined : await image.read();
-  const { role, reason } = stored
-    ? detectRole(spec.hint, image.format, stored)
-    : { role: spec.role!, reason: 'Set by you.' };
+  const { role, reason } = stored ? detectRole(spec.hint, image, stored) : { role: spec.role!, reason: 'Set by you.' };
   const decoded = await decodeAs(role, image, stored);
   const facts = factsOf(image, decoded.raster);
   if (role === 'data' && isLookupTable(decoded.raster)) facts.isLookupTable = true;
