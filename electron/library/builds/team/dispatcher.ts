@@ -1,0 +1,131 @@
+import type { Failure } from '../../../../shared/errors.ts';
+import { sum } from '../../../../shared/numbers.ts';
+import type { TeamJob } from '../../../../shared/team/messages.ts';
+import type { TeamWorkerStatus } from '../../../../shared/team/model.ts';
+import { DamagedBlob } from '../../blobs/blob-store.ts';
+import type { TeamConnection } from '../../executors/team/connection.ts';
+import type { KeyedBuild } from '../../store/sharing.ts';
+import { strike } from '../outcome.ts';
+import { isWorthSending, jobFor } from './jobs.ts';
+import type { TeamParts } from './parts.ts';
+
+/** Jobs kept ready for each of the team's slots. More would only send art that this machine may reach first. */
+const JOBS_A_SLOT = 2;
+const JOBS_A_SLOT_WITH_NO_WORKERS_HERE = 8;
+const MOST_EMPTY_ENDINGS = 3;
+const NO_RESULT: Failure = { code: 'internal', message: "The team's workers left no result that can be used." };
+const DAMAGED: Failure = { code: 'original-damaged', message: 'The stored original no longer matches what was imported.' };
+
+/** Sends a library's builds to the team's workers, and follows them. They stay pending, and unclaimed, meanwhile. */
+export class Dispatcher {
+  /** Unknown until there has been something to send. */
+  workers: TeamWorkerStatus[] | undefined;
+  readonly #parts: TeamParts;
+  readonly #connection: TeamConnection;
+  /** By build: whether someone is at work on it. One that only waits can still be taken back. */
+  readonly #followed = new Map<number, 'waiting' | 'running'>();
+  /** Not to be sent, or not again. */
+  readonly #kept = new Set<number>();
+  readonly #emptyEndings = new Map<number, number>();
+
+  constructor(parts: TeamParts, connection: TeamConnection) {
+    this.#parts = parts;
+    this.#connection = connection;
+  }
+
+  isRunningElsewhere(build: number): boolean {
+    return this.#followed.get(build) === 'running';
+  }
+
+  /** For a build that a teammate turns out to be making, or to have made. False if that has led nowhere before. */
+  awaitTeammate(build: number): boolean {
+    if (this.#kept.has(build)) return false;
+    this.#followed.set(build, 'running');
+    return true;
+  }
+
+  isKept(build: number): boolean {
+    return this.#kept.has(build);
+  }
+
+  forget(build: number): void {
+    this.#followed.delete(build);
+  }
+
+  /** `take` enters the results that have arrived. */
+  async follow(take: (builds: KeyedBuild[]) => Promise<void>): Promise<void> {
+    const { store, onFreed } = this.#parts;
+    const ids = [...this.#followed.keys()];
+    if (ids.length === 0) return;
+    const builds = store.sharing.pendingAmong(ids);
+    // States are read first: a job that had ended by then had published its result before.
+    const states = await (await this.#connection.queue()).statesOf(builds.map(({ key }) => key));
+    await take(builds);
+    const left = new Map(store.sharing.pendingAmong(ids).map((build) => [build.id, build]));
+    for (const id of ids.filter((each) => this.#followed.has(each))) {
+      const build = left.get(id);
+      const state = build && states.get(build.key);
+      if (state && state.phase !== 'ended') this.#followed.set(id, state.phase);
+      else {
+        if (build) await this.#handleEmptyEnding(build, state?.failure);
+        this.#followed.delete(id);
+      }
+    }
+    onFreed();
+  }
+
+  async #handleEmptyEnding(build: KeyedBuild, failure: Failure | undefined): Promise<void> {
+    const endings = (this.#emptyEndings.get(build.id) ?? 0) + 1;
+    this.#emptyEndings.set(build.id, endings);
+    if (failure || endings >= MOST_EMPTY_ENDINGS) await this.#giveUp(build, failure ?? NO_RESULT);
+  }
+
+  /** Another machine's verdict on a file counts only where this one will not reach its own. */
+  async #giveUp({ id, spec }: KeyedBuild, failure: Failure): Promise<void> {
+    const { store, planner, leavesAllToTeam, onFailed } = this.#parts;
+    if (!leavesAllToTeam) return void this.#kept.add(id);
+    const assets = await store.db.write(() => {
+      const build = store.builds.find(spec, store.sharing.inputsOf(id).map(({ sha256 }) => sha256));
+      return planner.replanUsersOf(strike(this.#parts, build, failure));
+    });
+    onFailed(assets);
+  }
+
+  #nextToSend(): KeyedBuild | undefined {
+    const { store, leavesAllToTeam } = this.#parts;
+    const except = [...this.#followed.keys(), ...this.#kept];
+    const last = (isSlow: boolean): KeyedBuild | undefined => store.sharing.lastInLine(isSlow, except);
+    return leavesAllToTeam ? (last(false) ?? last(true)) : last(true);
+  }
+
+  /** Keeps the team's workers supplied, with builds up to the last that has been looked up. */
+  async send(lookedUpTo: number): Promise<void> {
+    const { store, leavesAllToTeam, isWorking } = this.#parts;
+    if (!this.#nextToSend() && this.#followed.size === 0) return;
+    this.workers = await this.#connection.roster.present();
+    const slots = sum(this.workers.map((worker) => (worker.isCompatible ? worker.slots : 0)));
+    const most = leavesAllToTeam ? Math.max(1, slots) * JOBS_A_SLOT_WITH_NO_WORKERS_HERE : slots * JOBS_A_SLOT;
+    for (let build; this.#followed.size < most && isWorking() && (build = this.#nextToSend()); ) {
+      if (build.id > lookedUpTo) return;
+      const job = jobFor(store.sharing, build);
+      if (job && (leavesAllToTeam || isWorthSending(job))) await this.#sendOne(build, job);
+      else this.#kept.add(build.id);
+    }
+  }
+
+  async #sendOne(build: KeyedBuild, job: TeamJob): Promise<void> {
+    const { store, vault } = this.#parts;
+    const { blobs, cache } = this.#connection;
+    try {
+      if ((await cache.holds([job.key])).size > 0) return void this.awaitTeammate(build.id);
+      await blobs.upload(job.input, () => vault.read(job.input.sha256));
+    } catch (error) {
+      if (error instanceof DamagedBlob) return this.#giveUp(build, DAMAGED);
+      throw error;
+    }
+    // This machine may have started on it meanwhile.
+    if (store.sharing.pendingAmong([build.id])[0]?.isClaimed !== false) return;
+    await (await this.#connection.queue()).send(job);
+    this.#followed.set(build.id, 'waiting');
+  }
+}

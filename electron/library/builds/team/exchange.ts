@@ -1,0 +1,176 @@
+import { setTimeout } from 'node:timers/promises';
+import type { TeamConnection } from '../../executors/team/connection.ts';
+import { TeamFault } from '../../executors/team/faults.ts';
+import type { Lease } from '../../executors/team/queue.ts';
+import { HEARTBEAT_MS } from '../../executors/team/roster.ts';
+import type { KeyedBuild } from '../../store/sharing.ts';
+import { Dispatcher } from './dispatcher.ts';
+import { giveResults } from './give-results.ts';
+import { isWorthLeasing, jobFor } from './jobs.ts';
+import type { TeamParts } from './parts.ts';
+import { takeResults } from './take-results.ts';
+
+const LOOKED_UP_AT_ONCE = 500;
+const ROUND_MS = 100;
+const IDLE_ROUND_MS = 1000;
+/** A server that takes this long over an empty question, twice running, slows a build more than it helps. */
+const SLOW_ANSWER_MS = 1500;
+
+export interface Tally {
+  taken: number;
+  given: number;
+}
+
+/** All that passes between a library and its team over one connection. None of it need outlive that. */
+export class Exchange {
+  readonly connection: TeamConnection;
+  readonly dispatcher: Dispatcher;
+  readonly #parts: TeamParts;
+  readonly #tally: Tally;
+  readonly #onFault: (error: unknown) => void;
+  /** By build: the jobs that this machine is doing, so that no teammate does them too. */
+  readonly #leases = new Map<number, Lease>();
+  readonly #ending = new AbortController();
+  #lookedUpTo = 0;
+  #lookingUp: Promise<void> | undefined;
+  #giving: Promise<void> | undefined;
+  #slowAnswers = 0;
+  #hasForgottenOthers = false;
+
+  constructor(parts: TeamParts, connection: TeamConnection, tally: Tally, onFault: (error: unknown) => void) {
+    this.connection = connection;
+    this.dispatcher = new Dispatcher(parts, connection);
+    this.#parts = parts;
+    this.#tally = tally;
+    this.#onFault = (error) => this.#isEnded || onFault(error);
+    // Apart from one another, so that a long transfer holds up nothing else.
+    const roundMs = (): number => (parts.store.sharing.hasPending() ? ROUND_MS : IDLE_ROUND_MS);
+    void this.#repeat(() => HEARTBEAT_MS, () => this.#showLife());
+    if (!connection.canWrite) return;
+    void this.#repeat(roundMs, () => this.#give());
+    void this.#repeat(roundMs, () => this.#dispatch());
+  }
+
+  get #isEnded(): boolean {
+    return this.#ending.signal.aborted;
+  }
+
+  async #repeat(intervalMs: () => number, round: () => Promise<void>): Promise<void> {
+    for (let wait = ROUND_MS; !this.#isEnded; ) {
+      try {
+        await setTimeout(wait, null, { signal: this.#ending.signal });
+        await round();
+        wait = intervalMs();
+      } catch (error) {
+        wait = IDLE_ROUND_MS;
+        this.#onFault(error);
+      }
+    }
+  }
+
+  get isCaughtUp(): boolean {
+    return this.#parts.store.sharing.pendingAfter(this.#lookedUpTo, 1).length === 0;
+  }
+
+  /** This machine must not start on it: it may be in the cache, or a teammate is making it. */
+  holdsBack(build: number): boolean {
+    return build > this.#lookedUpTo || this.dispatcher.isRunningElsewhere(build);
+  }
+
+  async #take(builds: KeyedBuild[]): Promise<void> {
+    const taken = builds.length > 0 ? await takeResults(this.#parts, this.connection, builds) : 0;
+    this.#tally.taken += taken;
+  }
+
+  /** Takes from the cache whatever has become pending since the last time. Never rejects. */
+  lookUp(): Promise<void> {
+    return (this.#lookingUp ??= this.#lookUpNew()
+      .catch(this.#onFault)
+      .finally(() => (this.#lookingUp = undefined)));
+  }
+
+  async #lookUpNew(): Promise<void> {
+    const { store, isWorking, onFreed } = this.#parts;
+    while (!this.#isEnded && isWorking()) {
+      const [lastId, builds] = store.db.read(
+        () => [store.sharing.lastId(), store.sharing.pendingAfter(this.#lookedUpTo, LOOKED_UP_AT_ONCE)] as const,
+      );
+      if (builds.length === 0) return void (this.#lookedUpTo = Math.max(this.#lookedUpTo, lastId));
+      await this.#take(builds);
+      this.#lookedUpTo = builds.at(-1)!.id;
+      onFreed();
+    }
+  }
+
+  async #dispatch(): Promise<void> {
+    if (!this.#parts.isWorking()) return;
+    await this.dispatcher.follow((builds) => this.#take(builds));
+    await this.dispatcher.send(this.#lookedUpTo);
+    this.#parts.onWaitingChanged();
+  }
+
+  /** Whether this machine should make a build that it has claimed. If not, a teammate's result is on its way. */
+  async mayBuild(id: number): Promise<boolean> {
+    const { sharing } = this.#parts.store;
+    const [build] = sharing.pendingAmong([id]);
+    const job = build && jobFor(sharing, build);
+    if (!job || !isWorthLeasing(job) || !this.connection.canWrite || this.#leases.has(id)) return true;
+    const queue = await this.connection.queue();
+    const lease = await queue.lease(job);
+    // Asked after leasing, since a result is published before its job ends.
+    if (lease && (await this.connection.cache.holds([job.key])).size === 0) {
+      this.dispatcher.forget(id);
+      this.#leases.set(id, lease);
+      return true;
+    }
+    if (lease) await queue.release([lease]);
+    return !this.dispatcher.awaitTeammate(id);
+  }
+
+  async #showLife(): Promise<void> {
+    if (!this.#parts.store.sharing.hasPending() && this.#leases.size === 0) return;
+    if (this.#leases.size > 0) await (await this.connection.queue()).renew([...this.#leases.values()]);
+    const askedAt = performance.now();
+    await this.connection.cache.holds([]);
+    this.#slowAnswers = performance.now() - askedAt > SLOW_ANSWER_MS ? this.#slowAnswers + 1 : 0;
+    if (this.#slowAnswers >= 2) throw new TeamFault('timeout');
+  }
+
+  #give(): Promise<void> {
+    return (this.#giving ??= this.#giveAll().finally(() => (this.#giving = undefined)));
+  }
+
+  async #giveAll(): Promise<void> {
+    const { db, sharing } = this.#parts.store;
+    const { teamId } = this.connection;
+    if (!this.#hasForgottenOthers && sharing.hasSharedWithOthersThan(teamId))
+      await db.write(() => sharing.forgetOthersThan(teamId));
+    this.#hasForgottenOthers = true;
+    for (let given: number | null = 0; given !== null && !this.#isEnded; ) {
+      given = await giveResults(this.#parts, this.connection);
+      this.#tally.given += given ?? 0;
+      await this.#releaseSpentLeases();
+    }
+    if (!sharing.hasPending()) await this.connection.cache.keepToCap();
+  }
+
+  async #releaseSpentLeases(): Promise<void> {
+    if (this.#leases.size === 0) return;
+    const inHand = new Set(this.#parts.store.sharing.inHandAmong([...this.#leases.keys()]));
+    const spent = [...this.#leases].filter(([id]) => !inHand.has(id));
+    for (const [id] of spent) this.#leases.delete(id);
+    await (await this.connection.queue()).release(spent.map(([, lease]) => lease));
+  }
+
+  /** Resolves once the team has all that there is to give, or has failed. */
+  async finish(): Promise<void> {
+    await this.#lookingUp;
+    await this.#giving?.catch(() => {});
+    if (this.connection.canWrite && !this.#isEnded) await this.#give().catch(this.#onFault);
+  }
+
+  /** Leases that are left run out by themselves. */
+  end(): void {
+    this.#ending.abort();
+  }
+}

@@ -1,0 +1,107 @@
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { driveProblemOf } from '../../disk/faults.ts';
+import { TeamFault } from '../../executors/team/faults.ts';
+import type { TeamLink } from '../../executors/team/link.ts';
+import type { Claim } from '../../store/claims.ts';
+import { Exchange, type Tally } from './exchange.ts';
+import type { TeamParts } from './parts.ts';
+
+/** Long enough for a look-up, so that what the user has just dropped keeps its place in line. */
+const LOOK_UP_GRACE_MS = 100;
+
+/** A library's place in a team. Whenever the team is out of reach, the library works as if it had none. */
+export class Membership {
+  readonly tally: Tally = { taken: 0, given: 0 };
+  readonly #parts: TeamParts;
+  readonly #link: TeamLink;
+  #exchange: Exchange | undefined;
+  #lastWaitingFor: string | null = null;
+
+  constructor(link: TeamLink, parts: TeamParts) {
+    this.#link = link;
+    this.#parts = { ...parts, onWaitingChanged: () => this.#noteWaiting(parts.onWaitingChanged) };
+    link.on('change', this.#followLink);
+    this.#followLink();
+  }
+
+  readonly #followLink = (): void => {
+    const { connection } = this.#link;
+    this.#exchange?.end();
+    this.#exchange = connection && new Exchange(this.#parts, connection, this.tally, (error) => this.#handleFault(error));
+    this.#parts.onFreed();
+    this.#parts.onWaitingChanged();
+  };
+
+  #handleFault(error: unknown): void {
+    if (!(error instanceof TeamFault) && driveProblemOf(error)) this.#parts.onDriveFault(error);
+    else if (this.#exchange) this.#link.drop(this.#exchange.connection, error);
+  }
+
+  #noteWaiting(tell: () => void): void {
+    const reason = this.#obstacle;
+    if (reason !== this.#lastWaitingFor) tell();
+    this.#lastWaitingFor = reason;
+  }
+
+  get #obstacle(): string | null {
+    const { connection, problem } = this.#link;
+    if (!this.#parts.leavesAllToTeam) return null;
+    if (!connection?.canWrite && problem) return problem;
+    if (connection && !connection.canWrite)
+      return this.#exchange?.isCaughtUp ? "The team's cache lacks some results, and this user may not send jobs." : null;
+    const workers = this.#exchange?.dispatcher.workers;
+    if (!workers || workers.some(({ isCompatible }) => isCompatible)) return null;
+    return workers.length > 0
+      ? "None of the team's workers has this version of Artkiln."
+      : 'The team has no worker: "artkiln worker" starts one.';
+  }
+
+  /** Why nothing is being built, where this machine leaves that to others. */
+  get waitingFor(): string | null {
+    const reason = this.#obstacle;
+    return reason && this.#parts.store.sharing.hasPending() ? reason : null;
+  }
+
+  /** `build` is pending, and this machine is not to claim it. */
+  holdsBack(build: number): boolean {
+    if (this.#link.isJoining || this.#exchange?.holdsBack(build)) return true;
+    return this.#parts.leavesAllToTeam && !this.#exchange?.dispatcher.isKept(build);
+  }
+
+  /** Call before claiming. */
+  async lookUp(isAwaited: boolean): Promise<void> {
+    const lookingUp = this.#exchange?.lookUp().then(this.#parts.onWaitingChanged);
+    if (lookingUp && isAwaited) await Promise.race([lookingUp, setTimeout(LOOK_UP_GRACE_MS, null, { ref: false })]);
+  }
+
+  /** The part of a claim that no teammate is making. The rest is given back. */
+  async shareOf(claim: Claim): Promise<Claim | undefined> {
+    const { db, claims } = this.#parts.store;
+    const exchange = this.#exchange;
+    if (!exchange) return claim;
+    const own: Claim['builds'][number][] = [];
+    try {
+      for (const build of claim.builds) if (await exchange.mayBuild(build.id)) own.push(build);
+    } catch (error) {
+      if (exchange === this.#exchange) this.#handleFault(error);
+      return claim;
+    }
+    if (own.length === claim.builds.length) return claim;
+    await db.write(() => claims.release(claims.stillHeld(claim).flatMap((build) => (own.includes(build) ? [] : build.id))));
+    const [first, ...rest] = own;
+    return first && { ...claim, builds: [first, ...rest] };
+  }
+
+  /** For a command that is about to end: gives the team what it lacks, if it is within reach. */
+  async finish(): Promise<void> {
+    if (this.#link.isJoining) await once(this.#link, 'change');
+    await this.#exchange?.finish();
+  }
+
+  end(): void {
+    this.#link.off('change', this.#followLink);
+    this.#exchange?.end();
+    this.#exchange = undefined;
+  }
+}

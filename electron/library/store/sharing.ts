@@ -1,0 +1,119 @@
+import type { BuildSpec } from '../../../shared/plan/specs.ts';
+import type { CacheEntry } from '../../../shared/team/messages.ts';
+import { LIST, Table } from './connection.ts';
+
+export interface KeyedBuild {
+  id: number;
+  key: string;
+  spec: BuildSpec;
+}
+
+export interface BuildInput {
+  sha256: string;
+  size: number;
+  /** Null once no asset has these bytes. */
+  extension: string | null;
+}
+
+type Row = Omit<KeyedBuild, 'spec'> & { spec: string };
+
+const parsed = (row: Row): KeyedBuild => ({ ...row, spec: JSON.parse(row.spec) as BuildSpec });
+
+/** What a library has to ask of its team, and what it has to give. */
+export class Sharing extends Table {
+  /** Builds are numbered in the order that they were first wanted. */
+  pendingAfter(id: number, limit: number): KeyedBuild[] {
+    const sql = `SELECT id, key, spec FROM builds WHERE id > ? AND +status = 'pending' ORDER BY id LIMIT ?`;
+    return this.db.all<Row>(sql, id, limit).map(parsed);
+  }
+
+  hasPending(): boolean {
+    return !!this.db.value(`SELECT 1 FROM builds WHERE status = 'pending' AND claimed_by IS NULL`) || !!this.db.value('SELECT 1 FROM builds WHERE claimed_by IS NOT NULL');
+  }
+
+  lastId(): number {
+    return this.db.value<number | null>('SELECT max(id) FROM builds') ?? 0;
+  }
+
+  pendingAmong(ids: number[]): (KeyedBuild & { isClaimed: boolean })[] {
+    return this.db
+      .all<Row & { owner: string | null }>(
+        `SELECT id, key, spec, claimed_by AS owner FROM builds WHERE id IN ${LIST} AND +status = 'pending'`,
+        JSON.stringify(ids),
+      )
+      .map(({ owner, ...row }) => ({ ...parsed(row), isClaimed: owner !== null }));
+  }
+
+  /** From the far end of the line, which this machine would reach last. */
+  lastInLine(isSlow: boolean, except: number[]): KeyedBuild | undefined {
+    const row = this.db.get<Row>(
+      `SELECT id, key, spec FROM builds INDEXED BY builds_due WHERE slow = @slow AND status = 'pending' AND claimed_by IS NULL
+       AND retry_at NOT BETWEEN @now + 1 AND @now + 60000 AND id NOT IN (SELECT value FROM json_each(@except))
+       ORDER BY due_at DESC, id DESC LIMIT 1`,
+      { slow: Number(isSlow), now: Date.now(), except: JSON.stringify(except) },
+    );
+    return row && parsed(row);
+  }
+
+  inputsOf(build: number): BuildInput[] {
+    return this.db.all(
+      `SELECT i.sha256, o.bytes AS size,
+         (SELECT extension FROM wants w CROSS JOIN revisions r ON r.asset = w.asset WHERE w.build = i.build AND r.sha256 = i.sha256) AS extension
+       FROM build_inputs i JOIN originals o USING (sha256) WHERE i.build = ? ORDER BY position`,
+      build,
+    );
+  }
+
+  /** Done and wanted. Analyses come last, so that a teammate who finds one also finds what was made with it. */
+  unshared(limit: number): (KeyedBuild & { entry: CacheEntry })[] {
+    return this.db
+      .all<Row & { result: string | null }>(
+        `SELECT id, key, spec, result FROM builds INDEXED BY builds_unshared WHERE status = 'done' AND shared_with IS NULL
+         AND EXISTS (SELECT 1 FROM wants WHERE build = builds.id) ORDER BY kind = 'analysis' LIMIT ?`,
+        limit,
+      )
+      .map(({ result, ...row }) => ({
+        ...parsed(row),
+        entry: { result: result === null ? undefined : JSON.parse(result), artifacts: this.#artifactsOf(row.id) },
+      }));
+  }
+
+  #artifactsOf(build: number): CacheEntry['artifacts'] {
+    return this.db
+      .all<{ sha256: string; size: number; description: string }>(
+        'SELECT sha256, bytes AS size, description FROM artifacts WHERE build = ? ORDER BY position',
+        build,
+      )
+      .map((row) => ({ ...row, description: JSON.parse(row.description) }));
+  }
+
+  /** Those that a worker here is making, or has made and the team has yet to be given. */
+  inHandAmong(ids: number[]): number[] {
+    return this.db.column(
+      `SELECT id FROM builds WHERE id IN ${LIST} AND (claimed_by IS NOT NULL OR status = 'done' AND shared_with IS NULL)
+       AND EXISTS (SELECT 1 FROM wants WHERE build = builds.id)`,
+      JSON.stringify(ids),
+    );
+  }
+
+  markShared(ids: number[], team: string): void {
+    this.db.run(`UPDATE builds SET shared_with = ? WHERE id IN ${LIST}`, team, JSON.stringify(ids));
+  }
+
+  markTaken(build: number, team: string, builtOn: string): void {
+    this.db.run('UPDATE builds SET shared_with = ?, built_on = ? WHERE id = ?', team, builtOn, build);
+  }
+
+  hasSharedWithOthersThan(team: string): boolean {
+    return !!this.db.value('SELECT 1 FROM builds WHERE shared_with <> ?', team);
+  }
+
+  forgetOthersThan(team: string): void {
+    this.db.run('UPDATE builds SET shared_with = NULL WHERE shared_with <> ?', team);
+  }
+
+  /** Null for this machine. */
+  builtOn(build: number): string | null {
+    return this.db.value<string | null>('SELECT built_on FROM builds WHERE id = ?', build) ?? null;
+  }
+}
