@@ -2,7 +2,7 @@ import './project.css';
 import { FolderOpen, Info, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TargetState } from '../../shared/project/model.ts';
-import { baseName, counted } from '../../shared/words.ts';
+import { baseName, counted, formatCount } from '../../shared/words.ts';
 import { call, useLive } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { openDialog } from '../ui/navigation.ts';
@@ -26,7 +26,7 @@ function Target({ name, out, status, problemCount }: TargetState): ReactNode {
           <span className="ellipsis">{name}</span>
           <small className="ellipsis">
             {standing.words}
-            {status === 'failed' && `: ${counted(problemCount, 'problem')}`}
+            {status === 'failed' && ` (${formatCount(problemCount)})`}
           </small>
         </span>
       </button>

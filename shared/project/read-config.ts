@@ -45,7 +45,7 @@ function suggestion(written: string, known: string[]): string {
   if (known.length === 0 || !typed) return '';
   const nearest = closest(typed, candidates);
   const meant =
-    distance(typed, nearest) <= Math.max(1, typed.length / 3 + 0.5)
+    distance(typed, nearest) <= Math.max(1, typed.length / 3 + 0.7)
       ? nearest
       : candidates.find((word) => typed.length > 2 && (typed.includes(word) || word.includes(typed)));
   return meant ? ` Did you mean "${known[candidates.indexOf(meant)]}"?` : '';

@@ -29,7 +29,7 @@ export function textOfLiteral(literal: string): string {
 export function meaningOf(text: string, key: string): unknown {
   if (PATH_KEYS.has(key)) return text.trim().replaceAll('\\', '/');
   if (TEXT_KEYS.has(key)) return text;
-  const word = text.trim().toLowerCase();
+  const word = text.trim().toLowerCase().replace(/\s+/g, ' ');
   const [, number, unit] = /^(\d+|\d*\.\d+) ?(px|%)?$/.exec(word) ?? [];
   if (number) return Number(number) / (unit === '%' && key !== 'quality' ? 100 : 1);
   return WORDS.get(word) ?? (key === 'format' ? word.replace(/^\./, '') : word);

@@ -6,11 +6,12 @@ import { accept } from './suites/accept.ts';
 import { backlog } from './suites/backlog.ts';
 import { decoders } from './suites/decoders.ts';
 import { commands, covers, largest } from './suites/features.ts';
+import { projects } from './suites/projects.ts';
 import { memory, scale } from './suites/scale.ts';
 import { art, icons } from './suites/throughput.ts';
 
 const usual = { art, icons, covers, commands };
-const suites = { ...usual, decoders, accept, backlog, scale, memory, largest };
+const suites = { ...usual, decoders, accept, backlog, projects, scale, memory, largest };
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: Object.keys(usual).join() }, runs: { type: 'string', default: '3' } },

@@ -60,7 +60,7 @@ test('a file past 2 GiB is refused without being stored', async () => {
   const path = save(join(temporaryFolder(), 'huge.png'), '');
   truncateSync(path, 2 ** 31 + 1);
   const library = await openLibrary();
-  expect((await library.importer.run([path])).failed).toEqual([{ path, reason: expect.stringContaining('2 GiB') }]);
+  expect((await library.importer.run([path])).failed).toEqual([{ path, reason: expect.stringContaining('2,040 MiB') }]);
   expect(library.counts().originalBytes).toBe(0);
 });
 

@@ -48,8 +48,8 @@ function atDefaultEffort(folder) {
   return timed(() => artkiln(library, 'import', folder));
 }
 
-/** Against the source, shrunk without loss, both laid over grey so that only what can be seen counts. */
-async function psnr(path, source, width) {
+/** What compression lost: against the source, shrunk without loss by the same filter, both laid over grey so that only what can be seen counts. */
+async function psnr(path, source, width, { inLight = false } = {}) {
   const seen = async (pipeline) =>
     sharp(await pipeline.png({ compressionLevel: 0 }).toBuffer())
       .flatten({ background: '#808080' })
@@ -57,10 +57,17 @@ async function psnr(path, source, width) {
       .raw()
       .toBuffer();
   const { height } = await sharp(path).metadata();
-  const [a, b] = await Promise.all([seen(sharp(path)), seen(sharp(source).resize(width, height, { fit: 'fill' }))]);
+  const [a, b] = await Promise.all([
+    seen(sharp(path)),
+    seen(
+      sharp(source)
+        .pipelineColourspace(inLight ? 'scrgb' : 'srgb')
+        .resize(width, height, { fit: 'fill', kernel: inLight ? 'mitchell' : 'lanczos3' }),
+    ),
+  ]);
   let squares = 0;
   for (let at = 0; at < a.length; at++) squares += (a[at] - b[at]) ** 2;
-  return Math.min(60, 10 * Math.log10(255 ** 2 / (squares / a.length)));
+  return Math.min(50, 10 * Math.log10(255 ** 2 / (squares / a.length)));
 }
 
 async function compareOutput({ library, jobs }, theirs) {
@@ -75,7 +82,8 @@ async function compareOutput({ library, jobs }, theirs) {
       .variants.filter(({ format }) => format === 'webp')) {
       const pair = [join(ours, file), join(theirs, `${id}-${width}.webp`)];
       pair.forEach((each, side) => (bytes[lossless ? 'lossless' : 'lossy'][side] += statSync(each).size));
-      if (!lossless) gains.push((await psnr(pair[0], path, width)) - (await psnr(pair[1], path, width)));
+      if (!lossless)
+        gains.push((await psnr(pair[0], path, width, { inLight: true })) - (await psnr(pair[1], path, width)));
     }
   }
   for (const [kind, [a, b]] of Object.entries(bytes))
