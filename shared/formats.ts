@@ -1,7 +1,7 @@
 // prettier-ignore
 export const readableExtensions: string[] = [
   'png', 'apng', 'jpg', 'jpeg', 'jpe', 'jfif', 'webp', 'gif', 'tif', 'tiff', 'avif',
-  'tga', 'targa', 'bmp', 'psd', 'psb', 'dds', 'exr', 'hdr',
+  'tga', 'targa', 'bmp', 'psd', 'psb', 'dds', 'ktx2', 'exr', 'hdr',
 ];
 
 export interface UnreadFormat {
@@ -25,7 +25,7 @@ const unreadFormats: UnreadFormat[] = [
   { label: 'an Aseprite document', exportAs: 'PNG or GIF', extensions: ['ase', 'aseprite'] },
   { label: 'a pixel editor document', exportAs: 'PNG', extensions: ['pyxel', 'piskel', 'pxo'] },
   { label: 'a vector drawing', exportAs: 'PNG at the largest size you need', extensions: ['svg', 'svgz', 'ai', 'eps'] },
-  { label: 'a KTX texture', exportAs: 'PNG, TGA or DDS', extensions: ['ktx', 'ktx2'] },
+  { label: 'a KTX 1 texture', exportAs: 'PNG, DDS or KTX2', extensions: ['ktx'] },
   { label: 'a GPU texture', exportAs: 'PNG, TGA or DDS', extensions: ['basis', 'astc', 'pvr', 'pkm', 'crn', 'vtf'] },
   { label: 'a HEIC photo', exportAs: 'JPEG or PNG', extensions: ['heic', 'heif'] },
   { label: 'a JPEG XL image', exportAs: 'PNG', extensions: ['jxl'] },

@@ -6,15 +6,19 @@ export const SCHEME = 'artkiln';
 export const sha256Schema = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 
 const channel = v.optional(v.picklist(channels));
+/** Of a GPU texture. It is text once it has been through an address. */
+const level = v.optional(
+  v.pipe(v.union([v.number(), v.string()]), v.transform(Number), v.integer(), v.minValue(0), v.maxValue(16)),
+);
 const role = v.picklist(roles);
-export const comparisonSchema = v.object({ original: sha256Schema, variant: sha256Schema, role });
+export const comparisonSchema = v.object({ original: sha256Schema, variant: sha256Schema, role, level });
 
 /** Pictures are asked for by their bytes' hash, never by path, so one address always shows the same pixels. */
 const pictureSchema = v.variant('kind', [
   v.object({ kind: v.literal('original'), sha256: sha256Schema, role, channel }),
   v.object({ kind: v.literal('cover-art'), sha256: sha256Schema }),
   // The role matters to floats alone, which are shown as light or as numbers.
-  v.object({ kind: v.literal('variant'), sha256: sha256Schema, channel, role: v.optional(role) }),
+  v.object({ kind: v.literal('variant'), sha256: sha256Schema, channel, role: v.optional(role), level }),
   v.object({ kind: v.literal('difference'), ...comparisonSchema.entries }),
 ]);
 
@@ -22,7 +26,7 @@ export type PictureRequest = v.InferOutput<typeof pictureSchema>;
 export type Comparison = v.InferOutput<typeof comparisonSchema>;
 
 export function mediaUrl(picture: PictureRequest): string {
-  return `${SCHEME}://media/?${new URLSearchParams(Object.entries(picture).filter(([, value]) => value))}`;
+  return `${SCHEME}://media/?${new URLSearchParams(Object.entries(picture).flatMap(([key, value]) => (value ? [[key, String(value)]] : [])))}`;
 }
 
 export function parseMediaUrl({ searchParams }: URL): PictureRequest {

@@ -15,7 +15,7 @@ export interface OpenedSource extends OpenedImage {
 }
 
 /** Opens an original once there is memory for it, and only if its bytes are still the ones that were stored. */
-export async function openSource({ extension, content }: Source, allowance: Allowance): Promise<OpenedSource> {
+export async function openSource({ extension, content, level }: Source, allowance: Allowance): Promise<OpenedSource> {
   const bytes = readContent(content);
   // The collector would get to a huge file only after the next step had taken its own gigabytes.
   const release = (kept?: Raster): void => {
@@ -26,7 +26,7 @@ export async function openSource({ extension, content }: Source, allowance: Allo
     throw new AssetError('original-damaged', 'The stored original no longer matches what was imported.');
   };
   try {
-    const image = await openImage(bytes, extension);
+    const image = await openImage(bytes, extension, level);
     allowance.claim(image, bytes.length);
     assertIntact();
     return { ...image, release };

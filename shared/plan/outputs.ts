@@ -50,16 +50,19 @@ export function planOutput({ facts, role }: Analysis, { target, settings }: Dema
   };
 }
 
+function possibleSpecs(plan: () => VariantSpec[]): VariantSpec[] {
+  try {
+    return plan();
+  } catch {
+    return [];
+  }
+}
+
 /** Each once. A demand that cannot be met is left for the planner to report. */
 export function specsFor(analysis: Analysis, demands: Demands): VariantSpec[] {
-  if ('recipes' in demands) return specsOf(planVariants(analysis.facts, analysis.role, demands.recipes[analysis.role]));
-  const specs = demands.targets.flatMap((demand) => {
-    try {
-      return planOutput(analysis, demand);
-    } catch {
-      return [];
-    }
-  });
+  const { facts, role } = analysis;
+  if ('recipes' in demands) return possibleSpecs(() => specsOf(planVariants(facts, role, demands.recipes[role])));
+  const specs = demands.targets.flatMap((demand) => possibleSpecs(() => [planOutput(analysis, demand)]));
   return [...new Map(specs.map((spec) => [canonical(spec), spec])).values()];
 }
 

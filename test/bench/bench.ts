@@ -7,18 +7,21 @@ import { backlog } from './suites/backlog.ts';
 import { decoders } from './suites/decoders.ts';
 import { commands, covers, largest } from './suites/features.ts';
 import { memory, scale } from './suites/scale.ts';
+import { astc, bc7, etc1s, resave, uastc } from './suites/textures.ts';
 import { art, icons } from './suites/throughput.ts';
 
 const usual = { art, icons, covers, commands };
-const suites = { ...usual, decoders, accept, backlog, scale, memory, largest };
+const textures = { uastc, bc7, resave, astc, etc1s };
+const suites = { ...usual, ...textures, decoders, accept, backlog, scale, memory, largest };
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: Object.keys(usual).join() }, runs: { type: 'string', default: '3' } },
   allowPositionals: true,
 });
-const chosen = values.only === 'all' ? Object.keys(suites) : values.only.split(',');
+const groups = { all: suites, textures };
+const chosen = values.only.split(',').flatMap((name) => (name in groups ? Object.keys(groups[name]) : name));
 if (!chosen.every((name) => name in suites))
-  throw new Error(`--only takes "all", or some of: ${Object.keys(suites).join(', ')}`);
+  throw new Error(`--only takes "all", "textures", or some of: ${Object.keys(suites).join(', ')}`);
 
 const options = { folder: positionals[0] ? resolve(positionals[0]) : await drawnArt(), runs: Number(values.runs) };
 console.log(

@@ -11,23 +11,62 @@ import { cli, contentsOf, temporaryFolder } from '../support/library.ts';
 import { makeProject, oneTarget } from '../support/project.ts';
 
 const filesIn = (folder) => readdirSync(folder).sort();
-const twoTargets = { source: 'art', targets: { pc: { out: 'build/pc' }, web: { out: 'build/web', format: 'webp', maxSize: 32 } } };
+const twoTargets = {
+  source: 'art',
+  targets: { pc: { out: 'build/pc' }, web: { out: 'build/web', format: 'webp', maxSize: 32 } },
+};
 
 test('each target gets the same paths with its own settings, and a manifest that is true', async () => {
   const project = await makeProject(
-    { ...twoTargets, ignore: ['**/wip/**'], rules: [{ match: 'UI/**', target: 'web', format: 'jpeg', scale: 0.25 }, { match: '**/*.txt', format: 'copy' }] },
-    { 'props/door.v2.png': picture(60, 90), 'ui/logo.png': picture(64, 32, 1), 'props/wip/x.png': 'junk', 'credits.txt': 'us', 'a.blend': 'x' },
+    {
+      ...twoTargets,
+      ignore: ['**/wip/**'],
+      rules: [
+        { match: 'UI/**', target: 'web', format: 'jpeg', scale: 0.25 },
+        { match: '**/*.txt', format: 'copy' },
+      ],
+    },
+    {
+      'props/door.v2.png': picture(60, 90),
+      'ui/logo.png': picture(64, 32, 1),
+      'props/wip/x.png': 'junk',
+      'credits.txt': 'us',
+      'a.blend': 'x',
+    },
   );
   mkdirSync(project.at('deep/down'), { recursive: true });
   const { folder } = project;
   project.folder = join(folder, 'deep/down');
   const report = await project.build();
   project.folder = folder;
-  expect(report).toMatchObject({ status: 0, encoded: 4, fromTeam: 0, removed: [], errors: [], leftOut: 1, warnings: [] });
-  expect(report.written).toEqual(['pc/credits.txt', 'pc/props/door.v2.png', 'pc/ui/logo.png', 'web/credits.txt', 'web/props/door.v2.webp', 'web/ui/logo.jpg'].map((file) => `build/${file}`));
+  expect(report).toMatchObject({
+    status: 0,
+    encoded: 4,
+    fromTeam: 0,
+    removed: [],
+    errors: [],
+    leftOut: 1,
+    warnings: [],
+  });
+  expect(report.written).toEqual(
+    [
+      'pc/credits.txt',
+      'pc/props/door.v2.png',
+      'pc/ui/logo.png',
+      'web/credits.txt',
+      'web/props/door.v2.webp',
+      'web/ui/logo.jpg',
+    ].map((file) => `build/${file}`),
+  );
   expect(readdirSync(project.at('build/web')).sort()).toEqual(['artkiln-manifest.json', 'credits.txt', 'props', 'ui']);
   const [copied, ...pictures] = project.manifest('build/web');
-  expect(copied).toEqual({ file: 'credits.txt', sources: ['credits.txt'], bytes: 2, sha256: hash('sha256', 'us'), format: 'copy' });
+  expect(copied).toEqual({
+    file: 'credits.txt',
+    sources: ['credits.txt'],
+    bytes: 2,
+    sha256: hash('sha256', 'us'),
+    format: 'copy',
+  });
   expect(pictures).toMatchObject([
     { sources: ['props/door.v2.png'], role: 'color', format: 'webp', width: 21, height: 32, levels: 1 },
     { sources: ['ui/logo.png'], format: 'jpeg', width: 16, height: 8, gpuBytes: 4 * (128 + 32 + 8 + 2 + 1) },
@@ -45,13 +84,24 @@ test('a format never drops alpha, animation, depth or range, and flipGreen turns
   const frames = await Promise.all([1, 2].map((seed) => picture(20, 20, seed)));
   const project = await makeProject(oneTarget({ format: 'jpeg', flipGreen: true }), {
     'glass.png': pngOf(paint(40, 40, (x, y) => [6 * x, 6 * y, 200 * grain(x, y), 6 * x])),
-    'walk.gif': sharp(frames, { join: { animated: true } }).gif().toBuffer(),
-    'land_height.png': sharp(await pngOf(paint(8, 8, (x) => [x * 30]))).toColourspace('grey16').png().toBuffer(),
+    'walk.gif': sharp(frames, { join: { animated: true } })
+      .gif()
+      .toBuffer(),
+    'land_height.png': sharp(await pngOf(paint(8, 8, (x) => [x * 30])))
+      .toColourspace('grey16')
+      .png()
+      .toBuffer(),
     'sky.exr': exr({ width: 2, height: 1 }, { R: [0, 90], G: [0, 90], B: [0, 90] }),
     'wall_normal.png': pngOf(paint(8, 8, () => [128, 200, 233])),
   });
   expect((await project.build()).errors).toEqual([]);
-  expect(project.manifest().map(({ file }) => file)).toEqual(['glass.png', 'land_height.png', 'sky.exr', 'walk.webp', 'wall_normal.png']);
+  expect(project.manifest().map(({ file }) => file)).toEqual([
+    'glass.png',
+    'land_height.png',
+    'sky.exr',
+    'walk.webp',
+    'wall_normal.png',
+  ]);
   expect((await sharp(project.read('out/land_height.png')).metadata()).depth).toBe('ushort');
   expect((await pixelsOf(project.read('out/wall_normal.png'))).at(1, 1)).toEqual([128, 55, 233, 255]);
   expect((await pixelsOf(project.read('out/glass.png'))).at(30, 30)[1]).toBe(180);
@@ -80,7 +130,8 @@ test('only what changed is encoded: not a branch that comes back, a rename, or a
 });
 
 test('the library builds nothing but the targets asked for, and can be kept to a size', async () => {
-  const noise = (seed) => pngOf(paint(100, 100, (x, y) => [1, 2, 3].map((channel) => 255 * grain(x, y, 9 * seed + channel))));
+  const noise = (seed) =>
+    pngOf(paint(100, 100, (x, y) => [1, 2, 3].map((channel) => 255 * grain(x, y, 9 * seed + channel))));
   const project = await makeProject({ ...twoTargets, cacheSize: '200 KiB' }, { 'a.png': noise(0) });
   await project.build();
   for (let seed = 1; seed <= 5; seed++) {
@@ -89,9 +140,14 @@ test('the library builds nothing but the targets asked for, and can be kept to a
   }
   const [asset] = JSON.parse((await cli('--project', project.folder, 'list', '--json')).stdout);
   expect(asset.variants.map(({ format }) => format)).toEqual(['png']);
-  const blobs = readdirSync(project.at('.artkiln/blobs'), { recursive: true }).map((name) => statSync(project.at('.artkiln/blobs', name)));
+  const blobs = readdirSync(project.at('.artkiln/blobs'), { recursive: true }).map((name) =>
+    statSync(project.at('.artkiln/blobs', name)),
+  );
   expect(blobs.reduce((total, stats) => total + (stats.isFile() ? stats.size : 0), 0)).toBeLessThanOrEqual(200 * 1024);
-  for (const [seed, encoded] of [[4, 0], [1, 1]]) {
+  for (const [seed, encoded] of [
+    [4, 0],
+    [1, 1],
+  ]) {
     await project.put('a.png', noise(seed));
     expect(await project.build('--target', 'pc')).toMatchObject({ encoded, status: 0 });
   }
@@ -127,9 +183,18 @@ describe('faults', () => {
   });
 
   test('two sources with one output are an error that names both, but a working file beside its export is not', async () => {
-    const project = await makeProject(oneTarget(), { 'Door.png': picture(8, 8), 'door.webp': picture(8, 8, 1), 'hero.png': picture(8, 8, 2), 'hero.kra': 'PK', 'lone.kra': 'PK' });
+    const project = await makeProject(oneTarget(), {
+      'Door.png': picture(8, 8),
+      'door.webp': picture(8, 8, 1),
+      'hero.png': picture(8, 8, 2),
+      'hero.kra': 'PK',
+      'lone.kra': 'PK',
+    });
     const { errors, status } = await project.build();
-    expect([status, errors.map(({ source }) => source)]).toEqual([1, ['art/Door.png', 'art/door.webp', 'art/lone.kra']]);
+    expect([status, errors.map(({ source }) => source)]).toEqual([
+      1,
+      ['art/Door.png', 'art/door.webp', 'art/lone.kra'],
+    ]);
     expect(errors[0].message).toContain('art/Door.png and art/door.webp');
     expect(filesIn(project.at('out'))).toEqual(['artkiln-manifest.json', 'hero.png']);
   });
@@ -144,12 +209,23 @@ describe('faults', () => {
   });
 
   test("sidecars, strangers and an artist's edit are left alone, and a deleted output comes back", async () => {
-    const project = await makeProject(oneTarget(), { 'ui/a.png': picture(8, 8), 'b.png': picture(8, 8, 1), 'c.png': picture(8, 8, 2) });
+    const project = await makeProject(oneTarget(), {
+      'ui/a.png': picture(8, 8),
+      'b.png': picture(8, 8, 1),
+      'c.png': picture(8, 8, 2),
+    });
     await project.build();
-    for (const name of ['ui/a.png.meta', 'ui/a.png.import', 'notes.txt', 'b.png']) save(project.at('out', name), 'theirs');
+    for (const name of ['ui/a.png.meta', 'ui/a.png.import', 'notes.txt', 'b.png'])
+      save(project.at('out', name), 'theirs');
     for (const name of ['art/ui', 'out/c.png']) rmSync(project.at(name), { recursive: true });
-    expect(await project.build()).toMatchObject({ status: 1, written: ['out/c.png'], removed: ['out/ui/a.png'], errors: [{ source: 'art/b.png', code: 'write-failed' }] });
-    for (const name of ['ui/a.png.meta', 'ui/a.png.import', 'notes.txt', 'b.png']) expect(project.read('out', name).toString()).toBe('theirs');
+    expect(await project.build()).toMatchObject({
+      status: 1,
+      written: ['out/c.png'],
+      removed: ['out/ui/a.png'],
+      errors: [{ source: 'art/b.png', code: 'write-failed' }],
+    });
+    for (const name of ['ui/a.png.meta', 'ui/a.png.import', 'notes.txt', 'b.png'])
+      expect(project.read('out', name).toString()).toBe('theirs');
   });
 
   test('a bad file exits 2 before any library is made, and a rule that matches nothing is pointed out', async () => {
@@ -159,7 +235,10 @@ describe('faults', () => {
     const text = JSON.stringify(oneTarget({}, { rules: [{ match: 'art/ui/**', scale: 0.5 }] }), null, 2);
     for (const bytes of [Buffer.from(`\uFEFF${text}`), Buffer.from(`\uFEFF${text}`, 'utf16le'), Buffer.from(text)]) {
       save(project.at('artkiln.json'), bytes);
-      expect(await project.build()).toMatchObject({ status: 0, stderr: expect.stringMatching(/line 9: .*matches no file\. Patterns start inside "art"/) });
+      expect(await project.build()).toMatchObject({
+        status: 0,
+        stderr: expect.stringMatching(/line 9: .*matches no file\. Patterns start inside "art"/),
+      });
     }
     expect(await project.build('--target', 'PC')).toMatchObject({ status: 2, stderr: expect.stringContaining('"pc"') });
   });
@@ -174,7 +253,10 @@ test('--check writes nothing, and names what is out of date', async () => {
   expect((await project.run('build', '--check')).status).toBe(0);
   const built = contentsOf(project.at('out'));
   renameSync(project.at('art/b.png'), project.at('art/c.png'));
-  expect(await project.run('build', '--check')).toMatchObject({ status: 1, stdout: 'Out of date: out/c.png\nNo longer built: out/b.png\n' });
+  expect(await project.run('build', '--check')).toMatchObject({
+    status: 1,
+    stdout: 'Out of date: out/c.png\nNo longer built: out/b.png\n',
+  });
   expect(contentsOf(project.at('out'))).toEqual(built);
   await project.build();
   save(project.at('out/artkiln-manifest.json'), '{}');
@@ -186,12 +268,17 @@ test('programs that build at once, and projects that share a library, each end r
   const [first, second] = [await makeProject(twoTargets, files), await makeProject(twoTargets, files)];
   const library = join(temporaryFolder(), 'shared');
   await cli('--library', library, 'import', first.at('art/0.png'));
-  const runs = await Promise.all([['--target', 'pc'], ['--target', 'web'], []].map((args) => first.build('--library', library, ...args)));
+  const runs = await Promise.all(
+    [['--target', 'pc'], ['--target', 'web'], []].map((args) => first.build('--library', library, ...args)),
+  );
   expect(runs.map(({ status }) => status)).toEqual([0, 0, 0]);
   expect(await second.build('--library', library)).toMatchObject({ status: 0, encoded: 0 });
   expect(contentsOf(second.at('build'))).toEqual(contentsOf(first.at('build')));
   expect(existsSync(first.at('.artkiln'))).toBe(false);
-  expect(JSON.parse((await cli('--library', library, 'list', '--json')).stdout)[0]).toMatchObject({ name: '0.png', variants: [{ format: 'webp' }] });
+  expect(JSON.parse((await cli('--library', library, 'list', '--json')).stdout)[0]).toMatchObject({
+    name: '0.png',
+    variants: [{ format: 'webp' }],
+  });
 });
 
 test('init starts a project that builds, for every engine, and never writes over one', async () => {

@@ -6,7 +6,8 @@ import { readConfig } from '../../shared/project/read-config.ts';
 import { Rules } from '../../shared/project/rules.ts';
 import { bytesOf } from '../../shared/project/schema.ts';
 
-const withTarget = (target, rest = '') => `{\n  "source": "art",\n  "targets": {\n    "pc": { "out": "out"${target} }\n  }${rest}\n}`;
+const withTarget = (target, rest = '') =>
+  `{\n  "source": "art",\n  "targets": {\n    "pc": { "out": "out"${target} }\n  }${rest}\n}`;
 
 describe('reading', () => {
   test('takes the file as people write it', () => {
@@ -36,7 +37,10 @@ describe('reading', () => {
     [withTarget(' "format": "png"'), /line 4: Expected a comma/],
     [withTarget(', “format”: "png"'), /line 4: .*straight double quotes/],
     [withTarget('', ',\n  "format": "png"'), /line 6: .*It belongs in a target or a rule/],
-    [withTarget('', ',\n  "rules": [\n{ "match": "a" },\n{ "match": "b", "target": "PC" }]'), /line 8: .*Did you mean "pc"\?/],
+    [
+      withTarget('', ',\n  "rules": [\n{ "match": "a" },\n{ "match": "b", "target": "PC" }]'),
+      /line 8: .*Did you mean "pc"\?/,
+    ],
     [withTarget('', ',\n  "rules": [\n{ "format": "png" }]'), /line 7: Expected "match"/],
     [withTarget('').replace('"out":', '"output":'), /line 4: .*Did you mean "out"\?/],
     [withTarget('').replace('"art"', '"caf\uFFFD"'), /line 2: .*UTF-8/],
@@ -66,7 +70,9 @@ describe('patterns', () => {
   ])('%j on %s is %s', (globs, path, matches) => expect(matcherOf(globs)(path)).toBe(matches));
 
   test('any name can be matched by itself, and alone', () => {
-    const name = fc.string({ unit: fc.constantFrom(...'ab*?[]{}(),!+@^$-|# '), minLength: 1, maxLength: 8 }).map((stem) => `${stem}.png`);
+    const name = fc
+      .string({ unit: fc.constantFrom(...'ab*?[]{}(),!+@^$-|# '), minLength: 1, maxLength: 8 })
+      .map((stem) => `${stem}.png`);
     const property = fc.property(name, name, (own, other) => {
       const matches = matcherOf([globFor(own)]);
       expect([matches(own), matches(other)]).toEqual([true, own === other]);
@@ -84,9 +90,17 @@ describe('patterns', () => {
         { match: 'ui/**', format: 'png' },
       ],
     });
-    const { settings, origins } = rules.resolve('pc', rules.matching('props/a.png'), { model: 'm.gltf', role: 'color', alphaCutoff: 0.5 });
+    const { settings, origins } = rules.resolve('pc', rules.matching('props/a.png'), {
+      model: 'm.gltf',
+      role: 'color',
+      alphaCutoff: 0.5,
+    });
     expect(settings).toEqual({ format: 'dds', maxSize: 1024, role: 'data', alphaCutoff: 0.5 });
-    expect(origins).toMatchObject({ format: { kind: 'target' }, maxSize: { index: 0 }, alphaCutoff: { path: 'm.gltf' } });
+    expect(origins).toMatchObject({
+      format: { kind: 'target' },
+      maxSize: { index: 0 },
+      alphaCutoff: { path: 'm.gltf' },
+    });
     expect(rules.resolve('web', rules.matching('props/a.png')).settings.maxSize).toBe(256);
   });
 });
@@ -130,11 +144,18 @@ describe('editing', () => {
   test('what is asked for always takes effect, and no comment is ever lost', () => {
     const maxSize = fc.option(fc.constantFrom(64, 128));
     const edit = fc.oneof(
-      fc.tuple(fc.constantFrom('ui/**', 'ui/a.png', '**'), maxSize, fc.constantFrom(null, 'pc')).map(([match, size, target]) => rule(match, { maxSize: size }, target)),
+      fc
+        .tuple(fc.constantFrom('ui/**', 'ui/a.png', '**'), maxSize, fc.constantFrom(null, 'pc'))
+        .map(([match, size, target]) => rule(match, { maxSize: size }, target)),
       fc.constant(rule('ui/**', { format: null })),
       maxSize.map((size) => ({ kind: 'target', name: 'web', changes: { out: 'web', maxSize: size } })),
     );
-    const starts = [text, text.replaceAll('\n', '\r\n'), withTarget(''), '{"source":"art","targets":{"pc":{"out":"o",},},}'];
+    const starts = [
+      text,
+      text.replaceAll('\n', '\r\n'),
+      withTarget(''),
+      '{"source":"art","targets":{"pc":{"out":"o",},},}',
+    ];
     const property = fc.property(fc.constantFrom(...starts), fc.array(edit, { maxLength: 8 }), (start, edits) => {
       let now = start;
       for (const each of edits) {
@@ -149,7 +170,7 @@ describe('editing', () => {
     fc.assert(property, { seed: 14, numRuns: 300 });
   });
 
-  test("removing a target takes its rules too, and the last one stays", () => {
+  test('removing a target takes its rules too, and the last one stays', () => {
     const removed = [rule('a', { scale: 0.5 }, 'web'), { kind: 'remove-target', name: 'web' }].reduce(editConfig, text);
     expect(readConfig(removed).config).toMatchObject({ targets: { pc: {} }, rules: [{ match: 'ui/**' }] });
     expect(() => editConfig(removed, { kind: 'remove-target', name: 'pc' })).toThrow(/at least one target/);

@@ -34,7 +34,9 @@ test('build --watch follows saves, renames, a deleted target and the settings, t
 });
 
 test('an open project says how each target stands, and where each setting comes from', async () => {
-  const project = await makeProject(oneTarget({ format: 'webp' }, { rules: [{ match: 'ui/**', maxSize: 16 }] }), { 'ui/a.png': picture(32, 32) });
+  const project = await makeProject(oneTarget({ format: 'webp' }, { rules: [{ match: 'ui/**', maxSize: 16 }] }), {
+    'ui/a.png': picture(32, 32),
+  });
   let library = await project.open({ hasWindow: true });
   library.project.watch();
   const status = () => library.project.state().targets[0]?.status;
@@ -42,7 +44,11 @@ test('an open project says how each target stands, and where each setting comes 
   const [id] = library.catalogue.ids({});
   expect(library.catalogue.byIds([id])[0].thumbnail).not.toBeNull();
   expect(library.project.outputsOf(id)).toMatchObject([
-    { status: 'done', made: { file: 'out/ui/a.webp', width: 16 }, origins: { format: { kind: 'target', line: 6 }, maxSize: { line: 12, match: ['ui/**'] } } },
+    {
+      status: 'done',
+      made: { file: 'out/ui/a.webp', width: 16 },
+      origins: { format: { kind: 'target', line: 6 }, maxSize: { line: 12, match: ['ui/**'] } },
+    },
   ]);
   await project.put('ui/a.png', 'broken');
   await soon(status).toBe('failed');
@@ -69,7 +75,8 @@ test('a dropped file is copied in, and over another only when that is the answer
   const [before, dropped] = [project.read('art/ui/a.png'), await picture(8, 8, 1)];
   const file = save(join(temporaryFolder(), 'a.png'), dropped);
   const asked = [];
-  const drop = (answer, folder = 'ui') => library.project.add([file], folder, async (names) => (asked.push(names), answer));
+  const drop = (answer, folder = 'ui') =>
+    library.project.add([file], folder, async (names) => (asked.push(names), answer));
   expect(await drop('cancel')).toBeNull();
   expect(await drop('keep-both')).toMatchObject({ added: 1 });
   expect([project.read('art/ui/a.png'), project.read('art/ui/a 2.png')]).toEqual([before, dropped]);

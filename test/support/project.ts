@@ -4,7 +4,11 @@ import { loadProjects } from '../../electron/library/library.ts';
 import { save } from './images.ts';
 import { openLibrary, startCli, temporaryFolder } from './library.ts';
 
-export const oneTarget = (target = {}, rest = {}) => ({ source: 'art', targets: { pc: { out: 'out', ...target } }, ...rest });
+export const oneTarget = (target = {}, rest = {}) => ({
+  source: 'art',
+  targets: { pc: { out: 'out', ...target } },
+  ...rest,
+});
 
 /** A project on disk. `files` are relative to its source folder, `art`. */
 export async function makeProject(config, files = {}, folder = join(temporaryFolder(), 'game')) {
@@ -12,7 +16,8 @@ export async function makeProject(config, files = {}, folder = join(temporaryFol
   const project = {
     folder,
     at: (...path) => join(project.folder, ...path),
-    configure: (next) => save(project.at('artkiln.json'), typeof next === 'string' ? next : JSON.stringify(next, null, 2)),
+    configure: (next) =>
+      save(project.at('artkiln.json'), typeof next === 'string' ? next : JSON.stringify(next, null, 2)),
     put: async (name, bytes) => save(project.at('art', name), await bytes),
     read: (...path) => readFileSync(project.at(...path)),
     manifest: (out = 'out') => JSON.parse(project.read(out, 'artkiln-manifest.json')).files,
@@ -40,7 +45,11 @@ export async function makeProject(config, files = {}, folder = join(temporaryFol
 export function quadModel(images, material = {}, buffer = 'quad.bin') {
   const slots = Object.keys(images);
   const slot = (name) => (images[name] ? { index: slots.indexOf(name) } : undefined);
-  const floats = [[-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0], [0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1], [0, 1, 1, 1, 0, 0, 1, 0]];
+  const floats = [
+    [-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0],
+    [0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1],
+    [0, 1, 1, 1, 0, 0, 1, 0],
+  ];
   const bin = Buffer.from(Float32Array.from(floats.flat()).buffer);
   const gltf = {
     asset: { version: '2.0' },
@@ -53,7 +62,12 @@ export function quadModel(images, material = {}, buffer = 'quad.bin') {
       { bufferView: 1, componentType: 5126, count: 4, type: 'VEC3' },
       { bufferView: 2, componentType: 5126, count: 4, type: 'VEC2' },
     ],
-    bufferViews: floats.map(({ length }, index) => ({ buffer: 0, byteOffset: 48 * index, byteLength: 4 * length, target: 34962 })),
+    bufferViews: floats.map(({ length }, index) => ({
+      buffer: 0,
+      byteOffset: 48 * index,
+      byteLength: 4 * length,
+      target: 34962,
+    })),
     buffers: [{ uri: buffer ?? undefined, byteLength: bin.length }],
     materials: [
       {

@@ -89,22 +89,23 @@ export class Pictures {
     }
   }
 
-  async #variant({ sha256, channel, role = 'color' }: PictureRequest & { kind: 'variant' }): Promise<Picture> {
+  async #variant({ sha256, channel, level, role = 'color' }: PictureRequest & { kind: 'variant' }): Promise<Picture> {
     const variant = this.#parts.store.builds.artifactWithHash(sha256);
     if (!variant) throw new LibraryError('That variant no longer exists.');
     const bytes = await this.#readVariant(sha256);
     const isForBrowsers = (browserFormats as readonly string[]).includes(variant.format);
     if (isForBrowsers && !channel && Math.max(variant.width, variant.height) <= LONGEST_PREVIEW_SIDE)
       return { bytes, format: variant.format };
-    return this.#renders.run(() => this.#preview({ source: variantSource(sha256, bytes), role, channel }));
+    return this.#renders.run(() => this.#preview({ source: variantSource(sha256, bytes, level), role, channel }));
   }
 
-  #compare({ original, variant, role }: Comparison): Promise<TaskOutput<'difference'>> {
-    const key = [original, variant, role].join();
+  #compare({ original, variant, role, level }: Comparison): Promise<TaskOutput<'difference'>> {
+    const key = [original, variant, role, level].join();
     if (this.#lastComparison?.key === key) return this.#lastComparison.result;
     const result = this.#renders.run(() =>
       this.#withOriginal(original, async (source) => {
-        const input = { original: source, variant: variantSource(variant, await this.#readVariant(variant)), role };
+        const made = variantSource(variant, await this.#readVariant(variant), level);
+        const input = { original: source, variant: made, role, spec: this.#parts.store.builds.specOfArtifact(variant) };
         return this.#parts.pool.run('difference', input, optionsFor(source));
       }),
     );
@@ -130,6 +131,6 @@ function optionsFor({ content }: Source): JobOptions {
   return { fileSize: content.size, urgent: true, allowance: USUAL_ALLOWANCE };
 }
 
-function variantSource(sha256: string, bytes: Uint8Array): Source {
-  return { name: 'variant', extension: '', content: { sha256, size: bytes.length, bytes } };
+function variantSource(sha256: string, bytes: Uint8Array, level?: number): Source {
+  return { name: 'variant', extension: '', level, content: { sha256, size: bytes.length, bytes } };
 }

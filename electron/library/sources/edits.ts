@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { AssetQuery, ImageFacts, RecipeImpact } from '../../../shared/model.ts';
+import { specsFor } from '../../../shared/plan/outputs.ts';
 import { canonical } from '../../../shared/plan/specs.ts';
-import { planVariants, specsOf } from '../../../shared/plan/variants.ts';
 import type { Recipe } from '../../../shared/recipe.ts';
 import type { Role } from '../../../shared/roles.ts';
 import { discardFiles, type Vault } from '../blobs/vault.ts';
@@ -81,7 +81,7 @@ export class Edits {
     const { plans, settings } = this.#parts.store;
     const current = settings.recipes()[role];
     const specs = (facts: ImageFacts, by: Recipe): string =>
-      specsOf(planVariants(facts, role, by))
+      specsFor({ facts, role, reason: '' }, { recipes: { ...settings.recipes(), [role]: by } })
         .map(canonical)
         .join();
     return plans.byFacts(role).flatMap(({ facts, ids }) => (specs(facts, current) === specs(facts, recipe) ? [] : ids));

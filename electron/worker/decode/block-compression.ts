@@ -1,120 +1,74 @@
+import type { Size } from '../../../shared/model.ts';
+import { loadBasis } from '../gpu/basis.ts';
+import { writeDds } from '../gpu/dds-file.ts';
+import { texelFormats } from '../gpu/stored-texture.ts';
+import { transcode } from '../gpu/transcode.ts';
+import { channelsOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
+import { paste } from '../regions.ts';
 
-/** Turns one stored block into its 4×4 pixels. */
+/** A block format that Basis Universal decodes. */
 export interface BlockCodec {
-  blockBytes: number;
+  block: Size & { bytes: number };
+  /** How many of red, green, blue and alpha to keep. */
   channels: Raster['channels'];
+  /** The format has only red and green. */
   lacksBlue?: boolean;
-  decode(bytes: Buffer, at: number, pixels: Uint8Array): void;
+  /** What blue then reads as. */
+  blue?: number;
+  /** A DDS or KTX2 file of just these blocks, which it may alter. */
+  fileOf(blocks: Buffer, size: Size): Uint8Array;
 }
 
-const palette = new Uint8Array(16);
+/** The module's memory never shrinks, so it is given this many blocks each way at a time. */
+const PART = 256;
 
-function setEndColour(slot: number, packed: number): void {
-  const [red, green, blue] = [packed >> 11, (packed >> 5) & 63, packed & 31];
-  palette[slot] = (red << 3) | (red >> 2);
-  palette[slot + 1] = (green << 2) | (green >> 4);
-  palette[slot + 2] = (blue << 3) | (blue >> 2);
-}
-
-/** Two colours, two between them, and a two-bit index a pixel. Only BC1 may trade one of them for a hole. */
-function decodeColours(bytes: Buffer, at: number, pixels: Uint8Array, mayHaveHoles: boolean): void {
-  const first = bytes.readUInt16LE(at);
-  const second = bytes.readUInt16LE(at + 2);
-  const holes = mayHaveHoles && first <= second;
-  setEndColour(0, first);
-  setEndColour(4, second);
-  for (let channel = 0; channel < 3; channel++) {
-    const from = palette[channel]!;
-    const to = palette[4 + channel]!;
-    palette[8 + channel] = holes ? (from + to) / 2 : (2 * from + to) / 3;
-    palette[12 + channel] = holes ? 0 : (from + 2 * to) / 3;
-  }
-  for (let to = 0, indices = bytes.readInt32LE(at + 4); to < 64; to += 4, indices >>= 2) {
-    const slot = (indices & 3) * 4;
-    pixels[to] = palette[slot]!;
-    pixels[to + 1] = palette[slot + 1]!;
-    pixels[to + 2] = palette[slot + 2]!;
-    pixels[to + 3] = holes && slot === 12 ? 0 : 255;
-  }
-}
-
-/** One channel: two values, a ramp between them, and a three-bit index a pixel. Signed values come with zero at 128. */
-function decodeRamp(bytes: Buffer, at: number, pixels: Uint8Array, channel: number, signed = false): void {
-  const first = bytes[at]! ^ (signed ? 128 : 0);
-  const second = bytes[at + 1]! ^ (signed ? 128 : 0);
-  const steps = first > second ? 7 : 5;
-  palette[0] = first;
-  palette[1] = second;
-  palette[6] = 0;
-  palette[7] = 255;
-  for (let step = 1; step < steps; step++) palette[step + 1] = ((steps - step) * first + step * second) / steps;
-  const channels = pixels.length / 16;
-  for (let pixel = 0, indices = 0; pixel < 16; pixel++, indices >>= 3) {
-    if (pixel % 8 === 0) indices = bytes.readUIntLE(at + (pixel ? 5 : 2), 3);
-    pixels[pixel * channels + channel] = palette[indices & 7]!;
-  }
-}
-
-export const bc1: BlockCodec = {
-  blockBytes: 8,
-  channels: 4,
-  decode: (bytes, at, pixels) => decodeColours(bytes, at, pixels, true),
-};
-
-export const bc2: BlockCodec = {
-  blockBytes: 16,
-  channels: 4,
-  decode(bytes, at, pixels) {
-    decodeColours(bytes, at + 8, pixels, false);
-    for (let pixel = 0; pixel < 16; pixel++)
-      pixels[pixel * 4 + 3] = ((bytes[at + (pixel >> 1)]! >> ((pixel & 1) * 4)) & 15) * 17;
-  },
-};
-
-export const bc3: BlockCodec = {
-  blockBytes: 16,
-  channels: 4,
-  decode(bytes, at, pixels) {
-    decodeColours(bytes, at + 8, pixels, false);
-    decodeRamp(bytes, at, pixels, 3);
-  },
-};
-
-export function bc4(signed: boolean): BlockCodec {
-  return { blockBytes: 8, channels: 1, decode: (bytes, at, pixels) => decodeRamp(bytes, at, pixels, 0, signed) };
-}
-
-/** Blue is not stored, and reads as zero. */
-export function bc5(signed: boolean): BlockCodec {
+export function bcCodec(format: `bc${1 | 2 | 3 | 4 | 5 | 7}`, isSigned = false): BlockCodec {
   return {
-    blockBytes: 16,
-    channels: 3,
-    lacksBlue: true,
-    decode(bytes, at, pixels) {
-      decodeRamp(bytes, at, pixels, 0, signed);
-      decodeRamp(bytes, at + 8, pixels, 1, signed);
+    block: { width: 4, height: 4, bytes: texelFormats[format].bytes },
+    channels: format === 'bc4' ? 1 : format === 'bc5' ? 3 : 4,
+    ...(format === 'bc5' && { lacksBlue: true, blue: isSigned ? 128 : 0 }),
+    fileOf(blocks, size) {
+      // The module knows only unsigned ramps. Moving both ends of each puts zero at 128.
+      for (let at = 0; isSigned && at < blocks.length; at += 8)
+        blocks.writeUInt16LE(blocks.readUInt16LE(at) ^ 0x8080, at);
+      return writeDds({ ...size, format, holds: 'numbers', alpha: 'straight', levels: [blocks] });
     },
   };
 }
 
-export function decodeBlocks(
+/** Calls back with each part of an image, decoded to four channels. */
+export async function decodeParts(
   bytes: Buffer,
-  width: number,
-  height: number,
-  { blockBytes, channels, decode }: BlockCodec,
-): Raster {
-  const data = new Uint8Array(width * height * channels);
-  const pixels = new Uint8Array(16 * channels);
-  for (let top = 0, at = 0; top < height; top += 4) {
-    for (let left = 0; left < width; left += 4, at += blockBytes) {
-      decode(bytes, at, pixels);
-      const rowSamples = Math.min(4, width - left) * channels;
-      for (let y = 0; y < 4 && top + y < height; y++) {
-        const to = ((top + y) * width + left) * channels;
-        for (let sample = 0; sample < rowSamples; sample++) data[to + sample] = pixels[y * 4 * channels + sample]!;
-      }
+  { width, height }: Size,
+  { block, fileOf }: BlockCodec,
+  target: 'rgba8' | 'rgba16f',
+  take: (texels: Uint8Array, part: Size & { x: number; y: number }) => void,
+): Promise<void> {
+  const basis = await loadBasis();
+  const across = Math.ceil(width / block.width);
+  for (let y = 0; y < height; y += PART * block.height) {
+    for (let x = 0; x < width; x += PART * block.width) {
+      const size = {
+        width: Math.min(PART * block.width, width - x),
+        height: Math.min(PART * block.height, height - y),
+      };
+      const rows = Array.from({ length: Math.ceil(size.height / block.height) }, (_, row) => {
+        const first = (y / block.height + row) * across + x / block.width;
+        return bytes.subarray(first * block.bytes, (first + Math.ceil(size.width / block.width)) * block.bytes);
+      });
+      take(transcode(basis, fileOf(Buffer.concat(rows), size), target)[0]!, { ...size, x, y });
     }
   }
-  return { data, width, height, channels };
+}
+
+export async function decodeBlocks(bytes: Buffer, size: Size, codec: BlockCodec): Promise<Raster> {
+  const { channels, blue } = codec;
+  const raster = { ...size, channels, data: new Uint8Array(size.width * size.height * channels) };
+  await decodeParts(bytes, size, codec, 'rgba8', (data, { width, height, ...place }) => {
+    for (let at = 2; blue !== undefined && at < data.length; at += 4) data[at] = blue;
+    const part: Raster = { data, width, height, channels: 4 };
+    paste(raster, channels === 4 ? part : channelsOf(part, 0, channels as 1 | 3, data), place);
+  });
+  return raster;
 }

@@ -1,22 +1,18 @@
-import { MAX_PIXELS, MAX_SIDE } from '../../../shared/limits.ts';
+import type { Size } from '../../../shared/model.ts';
+import { sum } from '../../../shared/numbers.ts';
+import { levelSizes } from '../../../shared/plan/gpu-bytes.ts';
 import type { OpenedImage } from '../raster.ts';
-import type { DdsLayout, Encoding } from './dds-layout.ts';
+import type { DdsLayout } from './dds-layout.ts';
 import { requireLength } from './faults.ts';
 import { omitting } from './omissions.ts';
+import { CUBE_FACES, levelBytes, stackWithinLimits } from './texture-encodings.ts';
 
-const CUBE_FACES = 6;
 const [IS_CUBE, IS_VOLUME] = [0x200, 0x200000];
 const [DX10_CUBE, DX10_VOLUME] = [4, 4];
 
 interface Stack {
   count: number;
   kind: 'cube' | 'array' | 'volume';
-}
-
-function levelBytes(encoding: Encoding, width: number, height: number): number {
-  if (encoding.kind === 'packed') return width * height * encoding.pixelBytes;
-  if (encoding.kind === 'float') return width * height * encoding.samples * encoding.sampleBytes;
-  return Math.ceil(width / 4) * Math.ceil(height / 4) * (encoding.kind === 'bc7' ? 16 : encoding.codec.blockBytes);
 }
 
 function stackOf(bytes: Buffer): Stack {
@@ -52,23 +48,26 @@ function strideOf(
   return stride;
 }
 
-/** The largest level of each face or slice, for as many as make a strip within the limits. */
+/** One level of each face or slice, for as many as make a strip within the limits. */
 export function ddsSlices(
   bytes: Buffer,
   layout: DdsLayout,
   width: number,
   height: number,
-): { slices: Buffer[] } & Pick<OpenedImage, 'layers' | 'omitted'> {
+  level: number,
+): { slices: Buffer[]; size: Size } & Pick<OpenedImage, 'layers' | 'omitted'> {
   const stack = stackOf(bytes);
   const stride = strideOf(bytes, layout, stack, width, height);
-  const room = Math.floor(Math.min(MAX_SIDE, MAX_PIXELS / width) / height);
-  const isCube = stack.kind === 'cube' && room >= CUBE_FACES;
-  const count = Math.min(stack.count, isCube ? room - (room % CUBE_FACES) : room);
-  const length = levelBytes(layout.encoding, width, height);
+  const { count, layers } = stackWithinLimits({ width, height }, stack.count, stack.kind === 'cube');
+  const sizes = levelSizes({ width, height }, level + 1);
+  const lengths = sizes.map((size) => levelBytes(layout.encoding, size.width, size.height));
+  const [start, end] = [layout.start + sum(lengths.slice(0, -1)), layout.start + sum(lengths)];
+  requireLength(bytes, end + (count - 1) * stride);
   const noun = stack.kind === 'cube' ? 'faces' : 'slices';
   return {
-    slices: Array.from({ length: count }, (_, nth) => bytes.subarray(layout.start + nth * stride).subarray(0, length)),
-    ...(count > 1 && { layers: { kind: isCube ? 'cube' : 'array', count } }),
+    size: sizes[level]!,
+    slices: Array.from({ length: count }, (_, nth) => bytes.subarray(start + nth * stride, end + nth * stride)),
+    ...(layers && { layers }),
     ...omitting(
       count < stack.count && `This DDS has ${stack.count} ${noun}, and one image has room for only the first ${count}.`,
     ),

@@ -9,6 +9,7 @@ const signatures = {
   tiff: ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'],
   psd: ['8BPS'],
   dds: ['DDS '],
+  ktx2: ['\xabKTX 20\xbb'],
   exr: ['v/1\x01'],
   hdr: ['#?RADIANCE', '#?RGBE'],
 };

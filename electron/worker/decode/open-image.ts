@@ -4,7 +4,7 @@ import { identify, type Format } from './identify.ts';
 import { openPng } from './png.ts';
 import { openWithSharp } from './sharp-formats.ts';
 
-async function open(bytes: Buffer, format: Format): Promise<OpenedImage> {
+async function open(bytes: Buffer, format: Format, level: number): Promise<OpenedImage> {
   switch (format) {
     case 'png':
       return openPng(bytes);
@@ -15,7 +15,9 @@ async function open(bytes: Buffer, format: Format): Promise<OpenedImage> {
     case 'psd':
       return (await import('./psd.ts')).openPsd(bytes);
     case 'dds':
-      return (await import('./dds.ts')).openDds(bytes);
+      return (await import('./dds.ts')).openDds(bytes, level);
+    case 'ktx2':
+      return (await import('./ktx2.ts')).openKtx2(bytes, level);
     case 'exr':
       return (await import('./exr/open-exr.ts')).openExr(bytes);
     case 'hdr':
@@ -34,9 +36,9 @@ async function namingFaults<T>(work: () => Promise<T>): Promise<T> {
 }
 
 /** Reads the header only. Every failure, here and in the reads, is an `AssetError`. */
-export async function openImage(bytes: Buffer, extension: string): Promise<OpenedImage> {
+export async function openImage(bytes: Buffer, extension: string, level = 0): Promise<OpenedImage> {
   requireFileWithinLimit(bytes.length);
-  const image = await namingFaults(() => open(bytes, identify(bytes, extension)));
+  const image = await namingFaults(() => open(bytes, identify(bytes, extension), level));
   const { read, readSrgb, readFloats } = image;
   return {
     ...image,

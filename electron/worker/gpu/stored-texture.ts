@@ -4,7 +4,7 @@ import type { Layers, Size } from '../../../shared/model.ts';
 
 export type PlainFormat = 'rgba8' | `${'r' | 'rgba'}${'16' | '16f' | '32f'}`;
 export type BlockFormat = Exclude<Codec, 'none' | 'etc1s'> | 'uastcHdr';
-export type TexelFormat = PlainFormat | BlockFormat | 'etc1s';
+export type TexelFormat = PlainFormat | BlockFormat | 'etc1s' | 'bc2';
 
 interface FormatFacts {
   /** Of a block, which is one texel where there is no compression. */
@@ -25,6 +25,8 @@ export const texelFormats: Record<TexelFormat, FormatFacts> = {
   rgba16f: { side: 1, bytes: 8, dxgi: 10, vulkan: 97 },
   rgba32f: { side: 1, bytes: 16, dxgi: 2, vulkan: 109 },
   bc1: { ...blockOf.bc1, dxgi: 71, vulkan: 131, srgb: true },
+  // It is only ever read.
+  bc2: { side: 4, bytes: 16, dxgi: 74, vulkan: 135, srgb: true },
   bc3: { ...blockOf.bc3, dxgi: 77, vulkan: 137, srgb: true },
   bc4: { ...blockOf.bc4, dxgi: 80, vulkan: 139 },
   bc5: { ...blockOf.bc5, dxgi: 83, vulkan: 141 },

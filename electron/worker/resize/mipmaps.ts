@@ -21,11 +21,12 @@ function stripSizes({ width, height, mipmaps }: VariantSpec, layers = 1): Size[]
 export function mipmapsOf(
   original: Raster,
   spec: VariantSpec,
+  most = Infinity,
   resize: Resizer = resizerFor(original, spec.role, spec),
 ): Promise<Raster>[] {
   const { role, wrap, alphaCutoff } = spec;
   const { layers } = original;
-  const sizes = stripSizes(spec, layers?.count);
+  const sizes = stripSizes(spec, layers?.count).slice(0, most);
   // Judged once, or a seam could come and go between levels.
   const options = { alphaCutoff, wrap: wrap ?? (layers || sizes.length === 1 ? undefined : tilingOf(original)) };
   let next = Promise.resolve(resize);

@@ -72,7 +72,7 @@ function levelsOf(
     return { images: floatMipmapsOf(image, spec, raster.layers?.count).map(async (level) => level), isClipped };
   }
   const bleeds = spec.role === 'color' && hasAlphaChannel(raster) && !hidesColour(raster);
-  const images = mipmapsOf(raster, spec, resize).map(async (shrunk) => {
+  const images = mipmapsOf(raster, spec, Infinity, resize).map(async (shrunk) => {
     const level = spec.depth === 16 ? await shrunk : to8Bits(await shrunk);
     return bleeds ? withEdgesBled(level) : level;
   });
