@@ -30,7 +30,10 @@ export class Allowance {
   }
 
   /** Call between reading a header and decoding. */
-  claim({ width, height, frames, bytesPerPixel }: OpenedImage, fileSize: number): void {
+  claim(
+    { width, height, frames, bytesPerPixel }: Pick<OpenedImage, 'width' | 'height' | 'frames' | 'bytesPerPixel'>,
+    fileSize: number,
+  ): void {
     const encoder = this.#encoderBytes ?? (Math.max(width, height) > LONGEST_SIDE.webp ? 0 : WEBP_BYTES_PER_PIXEL);
     this.#claimed += fileSize + width * height * frames * (3 * bytesPerPixel + encoder);
     if (this.#claimed > this.#bytes) throw new AllowanceExceeded(this.#claimed);

@@ -68,7 +68,11 @@ export async function runClaim(
   const alone = builds.some(({ strikes }) => strikes > 0);
   return lendEarlier({ store, vault }, claim.asset, slow ? specsOf(claim) : [], (earlier) =>
     vault.lend(claim, (content) =>
-      pool.run('build', { ...order, earlier, source: { name, extension, content } }, { ...options, ...sizing, alone }),
+      pool.run(
+        'build',
+        { ...order, earlier, source: { name, extension, content } },
+        { ...options, ...sizing, alone, subject: claim.sha256 },
+      ),
     ),
   );
 }

@@ -22,6 +22,8 @@ export interface JobOptions {
   alone?: boolean;
   /** Slow jobs have workers of their own, so that quick ones neither wait for them nor end them by being cancelled. */
   isSlow?: boolean;
+  /** It goes to the worker that last had this subject, if that is idle, since it may still hold it decoded. */
+  subject?: string;
   /** The share of a worker that it takes, where the file's size would mislead. */
   load?: number;
   /** The watchdog starts afresh each time that a job reports progress. */
@@ -53,6 +55,7 @@ interface Lane {
   idleSeconds: number;
   startSeconds: number;
   spareCores: number;
+  lastSubject?: string;
 }
 
 const FIRST_ALLOWANCE = 32 * MiB;
@@ -162,6 +165,7 @@ export class WorkerPool {
     const { id, kind, input, allowance } = job;
     job.seconds = lane.idleSeconds = 0;
     lane.jobs.set(id, job);
+    lane.lastSubject = job.subject;
     lane.process.send({ id, kind, input, allowance });
     return true;
   }
@@ -171,7 +175,9 @@ export class WorkerPool {
     const lanes = [...this.#lanes];
     const alike = lanes.filter((lane) => lane.jobs.size > 0 && isSlowLane(lane) === !!job.isSlow);
     const [freest] = alike.slice(0, this.size).sort((a, b) => loadOn(a) - loadOn(b));
-    if (!freest || alike.length < this.size) return lanes.find((lane) => lane.jobs.size === 0) ?? this.#addLane();
+    const idle = lanes.filter((lane) => lane.jobs.size === 0);
+    if (!freest || alike.length < this.size)
+      return idle.find((lane) => lane.lastSubject === job.subject) ?? idle[0] ?? this.#addLane();
     return !job.alone && loadOn(freest) < (job.urgent ? URGENT_LOAD : 1) ? freest : undefined;
   }
 

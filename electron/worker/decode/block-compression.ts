@@ -12,10 +12,8 @@ export interface BlockCodec {
   block: Size & { bytes: number };
   /** How many of red, green, blue and alpha to keep. */
   channels: Raster['channels'];
-  /** The format has only red and green. */
+  /** The format has only red and green, and blue reads as zero. */
   lacksBlue?: boolean;
-  /** What blue then reads as. */
-  blue?: number;
   /** A DDS or KTX2 file of just these blocks, which it may alter. */
   fileOf(blocks: Buffer, size: Size): Uint8Array;
 }
@@ -27,7 +25,7 @@ export function bcCodec(format: `bc${1 | 2 | 3 | 4 | 5 | 7}`, isSigned = false):
   return {
     block: { width: 4, height: 4, bytes: texelFormats[format].bytes },
     channels: format === 'bc4' ? 1 : format === 'bc5' ? 3 : 4,
-    ...(format === 'bc5' && { lacksBlue: true, blue: isSigned ? 128 : 0 }),
+    ...(format === 'bc5' && { lacksBlue: true }),
     fileOf(blocks, size) {
       // The module knows only unsigned ramps. Moving both ends of each puts zero at 128.
       for (let at = 0; isSigned && at < blocks.length; at += 8)
@@ -63,10 +61,9 @@ export async function decodeParts(
 }
 
 export async function decodeBlocks(bytes: Buffer, size: Size, codec: BlockCodec): Promise<Raster> {
-  const { channels, blue } = codec;
+  const { channels } = codec;
   const raster = { ...size, channels, data: new Uint8Array(size.width * size.height * channels) };
   await decodeParts(bytes, size, codec, 'rgba8', (data, { width, height, ...place }) => {
-    for (let at = 2; blue !== undefined && at < data.length; at += 4) data[at] = blue;
     const part: Raster = { data, width, height, channels: 4 };
     paste(raster, channels === 4 ? part : channelsOf(part, 0, channels as 1 | 3, data), place);
   });

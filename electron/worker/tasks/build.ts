@@ -5,7 +5,7 @@ import { sum } from '../../../shared/numbers.ts';
 import { specsFor } from '../../../shared/plan/outputs.ts';
 import { canonical, isSlow, type AnalysisSpec, type VariantSpec } from '../../../shared/plan/specs.ts';
 import { type Role } from '../../../shared/roles.ts';
-import type { Built, EarlierBuild, TaskInput } from '../../../shared/tasks.ts';
+import type { Built, EarlierBuild, Source, TaskInput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
 import { ScratchFault, toContent } from '../content.ts';
 import { variantMaker, type Decoded } from '../encode/make-variant.ts';
@@ -14,6 +14,7 @@ import { withoutIdleAlpha } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { detectRole } from '../role/detect-role.ts';
 import { isLookupTable } from '../role/lookup-table.ts';
+import { keepDecoded, keptDecoded } from './last-decoded.ts';
 
 async function decodeAs(role: Role, image: OpenedSource, stored?: Raster): Promise<Decoded> {
   const raster = withoutIdleAlpha(await readAs(role, image, stored));
@@ -72,22 +73,28 @@ async function makeAll(specs: VariantSpec[], decoded: Decoded, { scratch, earlie
   throw (refusal as PromiseRejectedResult).reason;
 }
 
+async function decodeFor(specs: VariantSpec[], source: Source, allowance: Allowance): Promise<Decoded> {
+  const { role } = specs[0]!;
+  if (specs.every(isSplittable)) allowance.expectOnlyBlocks();
+  const kept = keptDecoded(source, role);
+  if (!kept) return decodeAs(role, await openSource(source, allowance));
+  allowance.claim(kept.header, 0);
+  return kept.decoded;
+}
+
 export async function build(
   { source, scratch, ...order }: TaskInput<'build'>,
   allowance: Allowance,
   onProgress?: Job['onProgress'],
 ): Promise<Built> {
-  if ('specs' in order && order.specs.every(isSplittable)) allowance.expectOnlyBlocks();
+  if ('specs' in order) {
+    const decoded = await decodeFor(order.specs, source, allowance);
+    return makeAll(order.specs, decoded, { scratch, earlier: order.earlier, onProgress });
+  }
   const image = await openSource(source, allowance);
-  if ('specs' in order)
-    return makeAll(order.specs, await decodeAs(order.specs[0]!.role, image), {
-      scratch,
-      earlier: order.earlier,
-      onProgress,
-    });
   const { analysis, decoded } = await analyse(order.analyse, image);
-  const specs = specsFor(analysis, order.demands).filter(
-    (spec) => !isSlow(spec) && !order.have.includes(canonical(spec)),
-  );
-  return { analysis, ...(await makeAll(specs, decoded, { scratch, onProgress })) };
+  const missing = specsFor(analysis, order.demands).filter((spec) => !order.have.includes(canonical(spec)));
+  if (missing.some(isSlow)) keepDecoded(source, image, decoded);
+  const quick = missing.filter((spec) => !isSlow(spec));
+  return { analysis, ...(await makeAll(quick, decoded, { scratch, onProgress })) };
 }

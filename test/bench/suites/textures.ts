@@ -167,19 +167,21 @@ export const etc1s = (options) =>
     side: 1024,
   });
 
-/** A mosaic of the folder's colour textures, before and after a square of it is painted over. */
+async function middleOf(path, side) {
+  const { width, height } = await sharp(path).metadata();
+  const area = { left: (width - side) >> 1, top: (height - side) >> 1, width: side, height: side };
+  return sharp(path).extract(area).removeAlpha().png({ compressionLevel: 0 }).toBuffer();
+}
+
+/** A mosaic of the middles of the folder's colour textures, before and after a square of it is painted over. */
 async function twoSaves(folder) {
   const art = await texturesIn(folder);
   const names = readdirSync(art).filter((name) => !isLinear(name));
-  const cell = RESAVED_SIDE / 2;
-  const cells = await pMap([0, 1, 2, 3], async (nth) => ({
-    input: await sharp(join(art, names[nth % names.length]))
-      .removeAlpha()
-      .resize(cell, cell)
-      .png({ compressionLevel: 0 })
-      .toBuffer(),
-    left: (nth % 2) * cell,
-    top: (nth >> 1) * cell,
+  const cell = RESAVED_SIDE / 4;
+  const cells = await pMap([...Array(16).keys()], async (nth) => ({
+    input: await middleOf(join(art, names[nth % names.length]), cell),
+    left: (nth % 4) * cell,
+    top: (nth >> 2) * cell,
   }));
   const side = Math.round(RESAVED_SIDE * Math.sqrt(RESAVED_SHARE));
   const stroke = { input: await sharp(cells[3].input).resize(side, side).toBuffer(), left: 1111, top: 777 };

@@ -6,7 +6,7 @@ import { loadBasis } from '../../gpu/basis.ts';
 import { bytesOf, texelFormats, type StoredTexture } from '../../gpu/stored-texture.ts';
 import { encodeBlocks, type BlockSettings, type Texels } from './encode-blocks.ts';
 import { freeHelper, startHelpers } from './helpers.ts';
-import { placeTile, texelsIn, tilesOf, type Level } from './tiles.ts';
+import { placeTile, TILE_SIDE, tileReader, tilesOf, type Level } from './tiles.ts';
 
 const DIGEST_BYTES = 8;
 /** In texels. A batch takes some tens of milliseconds, and stays under the encoder's limit of 16384 rows. */
@@ -14,7 +14,7 @@ const BATCH = { fast: 2 ** 15, thorough: 2 ** 12 };
 const MS_LEFT_WORTH_HELPERS = 600;
 
 interface Piece {
-  texels: Texels;
+  blockCount: number;
   place(blocks: Uint8Array): void;
 }
 
@@ -22,13 +22,6 @@ export interface BlockOptions {
   /** Of the tiles that the texture's levels hold already, or empty. Without it, no digests are taken. */
   earlierDigests?: Buffer;
   onProgress?(fraction: number): void;
-}
-
-function joined(pieces: Piece[]): Texels {
-  const bytes = Buffer.concat(pieces.map(({ texels }) => bytesOf(texels)));
-  return pieces[0]!.texels instanceof Uint8Array
-    ? bytes
-    : new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
 /** Encodes into a texture's levels each tile that they do not hold already. Returns the digests of all tiles. */
@@ -44,6 +37,9 @@ export async function encodeLevels(
   const total = layerCount * sum(sizes.map((size) => blocksIn(size, side))) * side * side;
   const digests: Buffer[] = [];
   const handedOut: Promise<void>[] = [];
+  const batchSize = BATCH[settings.isThorough ? 'thorough' : 'fast'];
+  const isFloat = settings.format === 'bc6h' || settings.format === 'uastcHdr';
+  const gathered = new (isFloat ? Float32Array : Uint8Array)(4 * (batchSize + (TILE_SIDE * side) ** 2));
   let batch: Piece[] = [];
   let [batchTexels, seen, ownMs] = [0, 0, 0];
 
@@ -56,12 +52,11 @@ export async function encodeLevels(
   }
 
   async function flush(): Promise<void> {
-    const [pieces, texels] = [batch, joined(batch)];
+    const [pieces, texels] = [batch, gathered.slice(0, 4 * batchTexels)];
     [batch, batchTexels] = [[], 0];
     const place = (blocks: Uint8Array): void => {
       let at = 0;
-      for (const piece of pieces)
-        piece.place(blocks.subarray(at, (at += (piece.texels.length / 4 / side ** 2) * bytes)));
+      for (const piece of pieces) piece.place(blocks.subarray(at, (at += piece.blockCount * bytes)));
     };
     const helper = freeHelper();
     if (helper) {
@@ -81,18 +76,22 @@ export async function encodeLevels(
   }
 
   for (const [index, layer] of sizes.entries()) {
-    const image = await images[index]!;
+    const read = tileReader(await images[index]!, layer, side, gathered);
     for (const tile of tilesOf(layer, layerCount, side)) {
-      const texels = texelsIn(image, layer, tile, side);
-      seen += texels.length / 4;
+      const blockCount = tile.columns * tile.rows;
+      const end = batchTexels + blockCount * side * side;
+      read(tile, batchTexels);
+      seen += end - batchTexels;
       if (earlierDigests) {
         const at = digests.length * DIGEST_BYTES;
-        digests.push(hash('sha256', bytesOf(texels), 'buffer').subarray(0, DIGEST_BYTES));
+        digests.push(
+          hash('sha256', bytesOf(gathered.subarray(4 * batchTexels, 4 * end)), 'buffer').subarray(0, DIGEST_BYTES),
+        );
         if (digests.at(-1)!.equals(earlierDigests.subarray(at, at + DIGEST_BYTES))) continue;
       }
-      batch.push({ texels, place: (blocks) => placeTile(texture.levels[index]!, blocks, tile, layer, side) });
-      batchTexels += texels.length / 4;
-      if (batchTexels >= BATCH[settings.isThorough ? 'thorough' : 'fast']) await flush();
+      batch.push({ blockCount, place: (blocks) => placeTile(texture.levels[index]!, blocks, tile, layer, side) });
+      batchTexels = end;
+      if (batchTexels >= batchSize) await flush();
     }
   }
   if (batch.length > 0) await flush();

@@ -132,7 +132,7 @@ function bc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Ar
   );
 }
 
-export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
+function encodeEach(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
   const { format, isThorough } = settings;
   switch (format) {
     case 'uastc':
@@ -162,4 +162,31 @@ export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettin
         }),
       );
   }
+}
+
+function isRepeat(words: Int32Array, at: number, length: number): boolean {
+  for (const end = at + length; at < end; at++) if (words[at] !== words[at - length]) return false;
+  return true;
+}
+
+/** A block that repeats the one before it, as in the empty parts of a UV layout, is encoded once. */
+export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
+  const { side, bytes } = texelFormats[settings.format];
+  const words = new Int32Array(texels.buffer, texels.byteOffset, texels.byteLength / 4);
+  const length = side * side * texels.BYTES_PER_ELEMENT;
+  const distinct = new Int32Array(words.length);
+  const places = new Int32Array(words.length / length);
+  let count = 0;
+  for (let block = 0, at = 0; block < places.length; block++, at += length) {
+    if (block === 0 || !isRepeat(words, at, length))
+      for (let word = 0, to = length * count++; word < length; word++) distinct[to + word] = words[at + word]!;
+    places[block] = count - 1;
+  }
+  const Samples = texels instanceof Uint8Array ? Uint8Array : Float32Array;
+  const encoded = encodeEach(basis, new Samples(distinct.buffer, 0, count * side * side * 4), settings);
+  if (count === places.length) return encoded;
+  const out = new Uint8Array(places.length * bytes);
+  for (let block = 0, to = 0; block < places.length; block++)
+    for (let from = places[block]! * bytes, end = from + bytes; from < end; from++) out[to++] = encoded[from]!;
+  return out;
 }

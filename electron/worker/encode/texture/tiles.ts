@@ -6,7 +6,7 @@ import type { Texels } from './encode-blocks.ts';
 export type Level = Raster | FloatImage;
 
 /** In blocks. It is the unit of reuse: smaller would re-encode less around a stroke, and keep more digests. */
-const TILE_SIDE = 16;
+export const TILE_SIDE = 16;
 
 /** A rectangle of one layer's blocks. */
 export interface Tile {
@@ -31,42 +31,62 @@ export function* tilesOf(layer: Size, count: number, side: number): Generator<Ti
         };
 }
 
-/** Where each texel of a tile comes from, block by block. Past an edge, the last texel repeats. */
-function sourcesOf({ layer, left, top, columns, rows }: Tile, { width, height }: Size, side: number): Int32Array {
-  const sources = new Int32Array(columns * rows * side * side);
-  for (let y = 0; y < rows * side; y++) {
-    const row = (layer * height + Math.min(height - 1, top * side + y)) * width;
-    let to = (Math.floor(y / side) * columns * side + (y % side)) * side;
-    for (let x = left * side, column = 0; column < columns; column++, to += side * side)
-      for (let across = 0; across < side; across++, x++) sources[to + across] = row + Math.min(width - 1, x);
-  }
-  return sources;
-}
+/** Copies one row of a tile, whose texels lie `side` at a time in each block. Past `last`, that texel repeats. */
+type RowCopier = (first: number, last: number, to: number, columns: number) => void;
 
-function gatherBytes({ data, channels }: Raster, sources: Int32Array): Uint8Array {
-  const out = new Int32Array(sources.length);
+function byteCopier({ data, channels }: Raster, out: Int32Array, side: number): RowCopier {
+  const view = new DataView(data.buffer, data.byteOffset, data.length);
   const step = channels < 3 ? 0 : 1;
-  const hasAlpha = channels % 2 === 0;
-  for (let to = 0; to < out.length; to++) {
-    const from = sources[to]! * channels;
-    const alpha = hasAlpha ? data[from + channels - 1]! : 255;
-    out[to] = data[from]! | (data[from + step]! << 8) | (data[from + 2 * step]! << 16) | (alpha << 24);
-  }
-  return new Uint8Array(out.buffer);
+  const opaque = channels % 2 ? 255 << 24 : 0;
+  return (first, last, to, columns) => {
+    // Most rows can be read a word at a time.
+    const isInside = step > 0 && first + columns * side <= last + 1 && last * channels + 4 <= data.length;
+    for (let column = 0, texel = first; column < columns; column++, to += side * side) {
+      if (isInside) for (let x = 0; x < side; x++) out[to + x] = view.getInt32(texel++ * channels, true) | opaque;
+      else
+        for (let x = 0; x < side; x++) {
+          const from = Math.min(last, texel++) * channels;
+          const colour = data[from]! | (data[from + step]! << 8) | (data[from + 2 * step]! << 16);
+          out[to + x] = colour | (data[from + channels - 1]! << 24) | opaque;
+        }
+    }
+  };
 }
 
-function gatherFloats({ planes }: FloatImage, sources: Int32Array): Float32Array {
-  const out = new Float32Array(sources.length * 4).fill(1);
-  for (let channel = 0; channel < 3; channel++) {
-    const plane = planes[planes.length < 3 ? 0 : channel]!;
-    for (let texel = 0; texel < sources.length; texel++) out[4 * texel + channel] = plane[sources[texel]!]!;
-  }
-  return out;
+function floatCopier({ planes }: FloatImage, out: Float32Array, side: number): RowCopier {
+  return (first, last, to, columns) => {
+    for (let column = 0, texel = first; column < columns; column++, to += side * side) {
+      for (let x = 0; x < side; x++, texel++) {
+        for (let channel = 0; channel < 3; channel++)
+          out[4 * (to + x) + channel] = planes[planes.length < 3 ? 0 : channel]![Math.min(last, texel)]!;
+        out[4 * (to + x) + 3] = 1;
+      }
+    }
+  };
 }
 
-export function texelsIn(level: Level, layer: Size, tile: Tile, side: number): Texels {
-  const sources = sourcesOf(tile, layer, side);
-  return 'planes' in level ? gatherFloats(level, sources) : gatherBytes(level, sources);
+/** Returns a function that writes a tile's texels into `out`, block by block, from the texel at `start`. */
+export function tileReader(
+  level: Level,
+  { width, height }: Size,
+  side: number,
+  out: Texels,
+): (tile: Tile, start: number) => void {
+  const copyRow =
+    'planes' in level
+      ? floatCopier(level, out as Float32Array, side)
+      : byteCopier(level, new Int32Array(out.buffer), side);
+  return ({ layer, left, top, columns, rows }, start) => {
+    for (let y = 0; y < rows * side; y++) {
+      const row = (layer * height + Math.min(height - 1, top * side + y)) * width;
+      copyRow(
+        row + left * side,
+        row + width - 1,
+        start + (Math.floor(y / side) * columns * side + (y % side)) * side,
+        columns,
+      );
+    }
+  };
 }
 
 /** Copies a tile's blocks to their places among a level's. */
