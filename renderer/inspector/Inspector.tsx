@@ -55,6 +55,7 @@ function NoPreview(): ReactNode {
 function One({ asset }: { asset: AssetDetail }): ReactNode {
   const { name, folder, status, running, role, roleOverride, error } = asset;
   const facts = useOriginalFacts(asset);
+  const progress = useLive('activity')?.encoding[asset.id];
   // Kept by width, so that it survives a rebuild and carries over to the next asset.
   const [choice, setChoice] = useState<string | null>(null);
   const keyOf = ({ width, format }: AssetDetail['variants'][number]): string =>
@@ -82,7 +83,11 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
         {status === 'pending' && !asset.trashed && (
           <p className="row">
             <StatusIcon status="pending" running={running} />{' '}
-            {running ? 'Working on it.' : 'Saved, and waiting its turn.'}
+            {progress
+              ? `Encoding: ${Math.floor(progress * 100)}%`
+              : running
+                ? 'Working on it.'
+                : 'Saved, and waiting its turn.'}
           </p>
         )}
         {facts && remarksOn(facts).map((remark) => <small key={remark}>{remark}</small>)}

@@ -1,6 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import prettyBytes from 'pretty-bytes';
 import type { DragEvent, ReactNode } from 'react';
+import { codecLabel } from '../../shared/codecs.ts';
 import type { AssetDetail, ImageFacts, Variant } from '../../shared/model.ts';
 import { formatLabel, formatRange, formatSize } from '../../shared/words.ts';
 import { call } from '../ipc/api.ts';
@@ -19,7 +20,12 @@ function describe(facts: ImageFacts | null, variant: Variant | null): string {
   if (!format) return '';
   const traits = variant
     ? [
-        variant.format === 'exr' ? 'float' : variant.depth === 16 ? '16-bit' : variant.lossless && 'lossless',
+        variant.codec && variant.codec !== 'none' && codecLabel(variant.codec),
+        variant.format === 'exr' || variant.isFloat
+          ? 'float'
+          : variant.depth === 16
+            ? '16-bit'
+            : variant.lossless && 'lossless',
         variant.toneMapped && 'tone-mapped',
         variant.range && formatRange(variant.range),
       ]

@@ -2,6 +2,7 @@ import { Grid2x2, Maximize2, Minimize2, PaintBucket, SquareSplitHorizontal } fro
 import { useEffect, useRef, useState, type ReactNode, type WheelEvent } from 'react';
 import { mediaUrl, type Comparison } from '../../shared/media.ts';
 import { channels, type AssetDetail, type Channel, type Size, type Variant } from '../../shared/model.ts';
+import { levelSizes } from '../../shared/plan/gpu-bytes.ts';
 import { formatSize } from '../../shared/words.ts';
 import { setExpanded, useSelection } from '../browsing/selection.ts';
 import { IconButton, Slider } from '../ui/controls.tsx';
@@ -11,6 +12,7 @@ import { useElementSize } from '../ui/use-element-size.ts';
 import { useKeys } from '../ui/use-keys.ts';
 import { CompareBar, type CompareMode } from './CompareBar.tsx';
 import { Layer } from './Layer.tsx';
+import { TextureBar } from './TextureBar.tsx';
 import { useCamera } from './use-camera.ts';
 
 const PAN_STEP = 48;
@@ -35,6 +37,7 @@ export function Viewer({
   const [isTiled, setTiled] = useState(false);
   const [compareMode, setCompareMode] = useState<CompareMode | null>(null);
   const [wipe, setWipe] = useState(50);
+  const [chosenLevel, setLevel] = useState(0);
   const copies = isTiled ? 2 : 1;
   const whole = { width: size.width * copies, height: size.height * copies };
   const { camera, isFitted, fit, moveTo, zoomTo } = useCamera(`${asset.id} ${formatSize(whole)}`, whole, stageSize);
@@ -46,10 +49,14 @@ export function Viewer({
   // An out-of-date variant was not made from this original.
   const isDone = asset.status === 'done';
   const compared = compareMode && isDone ? (variant ?? asset.variants[0]) : undefined;
-  const comparison = compared && { original: asset.sha256, variant: compared.sha256, role };
+  const inView = compared ?? variant;
+  const level = Math.min(chosenLevel, (inView?.levels ?? 1) - 1);
+  const sizeOf = ({ width, height, layers = 1 }: Variant): Size =>
+    levelSizes({ width, height: height / layers }, level + 1)[level]!;
+  const comparison = compared && { original: asset.sha256, variant: compared.sha256, role, level };
   const isWiping = !!compared && compareMode === 'wipe';
   const magnificationOf = (shown?: Variant | null): number =>
-    (camera.scale * devicePixelRatio * size.width) / (shown ?? size).width;
+    (camera.scale * devicePixelRatio * size.width) / (shown ? sizeOf(shown) : size).width;
   const toActualSize = (): void => zoomTo(camera.scale / magnificationOf(variant));
   const toggleChannel = (next: Channel): void => setChannel(next === channel ? undefined : next);
 
@@ -68,14 +75,14 @@ export function Viewer({
       ? mediaUrl({ kind: 'difference', ...difference })
       : mediaUrl(
           shown
-            ? { kind: 'variant', sha256: shown.sha256, channel, role }
+            ? { kind: 'variant', sha256: shown.sha256, channel, role, level }
             : { kind: 'original', sha256: asset.sha256, role, channel },
         );
-    const thumbnail = (isDone || shown) && !channel && !difference && asset.thumbnail;
+    const thumbnail = (isDone || shown) && !channel && !difference && !(shown && level) && asset.thumbnail;
     return (
       <Layer
         url={url}
-        alt={shown ? `${difference ? 'Difference' : 'Variant'}, ${formatSize(shown)}` : 'Original'}
+        alt={shown ? `${difference ? 'Difference' : 'Variant'}, ${formatSize(sizeOf(shown))}` : 'Original'}
         placeholder={thumbnail ? mediaUrl({ kind: 'variant', ...thumbnail }) : undefined}
         {...{ box, copies, clip, magnification: magnificationOf(shown) }}
       />
@@ -120,15 +127,13 @@ export function Viewer({
         onDoubleClick={isFitted ? toActualSize : fit}
         onPointerDown={(event) => followDrag(event, ({ x, y }) => moveTo({ x: camera.x + x, y: camera.y + y }))}
       >
-        {isWiping
-          ? layer(null, { clip: `inset(0 ${100 - wipe}% 0 0)` })
-          : layer(compared ?? variant, { difference: comparison })}
+        {isWiping ? layer(null, { clip: `inset(0 ${100 - wipe}% 0 0)` }) : layer(inView, { difference: comparison })}
         {isWiping && (
           <>
             {layer(compared, { clip: `inset(0 0 0 ${wipe}%)` })}
             <div className="wipe-line" style={{ left: `${wipe}%` }}>
               <span>Original</span>
-              <span>{formatSize(compared)}</span>
+              <span>{formatSize(sizeOf(compared))}</span>
             </div>
           </>
         )}
@@ -137,11 +142,12 @@ export function Viewer({
       {comparison && (
         <CompareBar
           comparison={comparison}
-          label={`${compared.width} px`}
+          label={`${sizeOf(compared).width} px`}
           mode={compareMode!}
           onMode={setCompareMode}
         />
       )}
+      {inView?.codec && <TextureBar texture={inView} level={level} size={sizeOf(inView)} onLevel={setLevel} />}
       <div className="viewer-tools">
         {channels.map((each) => (
           <button

@@ -17,7 +17,7 @@ const LONGEST_ETC1S_SIDE = 16384;
 /** The nearest kin of each codec that has no alpha. */
 const WITH_ALPHA: Partial<Record<Codec, Codec>> = { bc1: 'bc3', bc4: 'bc7', bc5: 'bc7', bc6h: 'bc7' };
 
-function usualCodec(facts: ImageFacts, role: Role, format: GpuFormat): Codec {
+export function usualCodec(facts: Pick<ImageFacts, 'depth'>, role: Role, format: GpuFormat): Codec {
   if (role === 'pixel' || (facts.depth === 16 && holdsNumbers(role))) return 'none';
   return format === 'ktx2' ? 'uastc' : role === 'normal' ? 'bc5' : 'bc7';
 }

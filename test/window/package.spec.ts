@@ -68,6 +68,11 @@ test('the Linux package works outside the checkout, with no Node', async ({ home
   for (const tool of ['dirname', 'readlink']) symlinkSync(`/usr/bin/${tool}`, join(bin, tool));
   const artkiln = (...words) => spawnSync('artkiln', words, { env: { PATH: bin }, cwd: home, encoding: 'utf8' });
   expect(JSON.parse(artkiln('status', '--json', '--library', 'library').stdout).done).toBe(3);
+  // Large enough for a second thread, whose script and WebAssembly must be found inside the archive.
+  const texture = save(join(home, 'wall.png'), await picture(2048, 2048));
+  artkiln('recipe', 'color', '--format', 'ktx2', '--widths', 'original', '--library', 'textures');
+  const encoded = artkiln('import', texture, '--library', 'textures');
+  expect([encoded.status, encoded.stderr]).toEqual([0, expect.not.stringContaining('Error')]);
   const watching = spawn('artkiln', ['watch', bin, '--library', 'watched'], { env: { PATH: bin }, cwd: home });
   let said = '';
   watching.stderr.on('data', (text) => (said += text));

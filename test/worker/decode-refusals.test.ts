@@ -127,9 +127,9 @@ describe('what is no readable image', () => {
     ['a.KRA', 'PK\x03\x04', 'unsupported', 'Krita'],
     ['a.aseprite', 'anything', 'unsupported', 'Export it as PNG'],
     ['a.png', 'gimp xcf v011', 'unsupported', 'GIMP'],
-    ['a.png', '\xabKTX 20\xbb', 'unsupported', 'KTX'],
+    ['a.png', '\xabKTX 11\xbb', 'unsupported', 'KTX 1'],
     ['a.png', '<?xml version="1.0"?>\n<svg/>', 'unsupported', 'vector'],
-    ['a.dds', ddsHeader(noise, 95).toString('latin1'), 'unsupported', 'BC6H'],
+    ['a.dds', ddsHeader(noise, 103).toString('latin1'), 'unsupported', 'DXGI format 103'],
   ])('%s, case %#', async (name, content, code, words) => {
     await expect(opened(join(content), name)).rejects.toMatchObject(failure(code, words));
   });

@@ -15,7 +15,6 @@ const names = hasSamples
 const bytesOf = (name: string): Buffer => readFileSync(join(folder, name));
 
 const refusals: Record<string, string> = {
-  'dds/bc6h_sf.dds': 'unsupported',
   'psd/ag_16bits.psd': 'no-composite',
   'psd/ag_32bits.psd': 'no-composite',
   'psd/ag_alpha-composite.psd': 'no-composite',
@@ -41,6 +40,14 @@ async function byPlainSharp(bytes: Buffer): Promise<Raster> {
   return { data, ...info };
 }
 
+function clipped({ planes, width, height }): Raster {
+  const values = Uint8ClampedArray.from(
+    { length: width * height * 3 },
+    (_, at) => 255 * planes[at % 3][Math.floor(at / 3)],
+  );
+  return { data: new Uint8Array(values.buffer), width, height, channels: 3 };
+}
+
 describe.skipIf(!hasSamples)('public format test files', () => {
   test.each(names.filter((name) => !refusals[name]))(
     '%s opens, and matches its reference if it has one',
@@ -58,7 +65,9 @@ describe.skipIf(!hasSamples)('public format test files', () => {
       const expected = comparable(await byPlainSharp(bytesOf(reference)), useAlpha);
       // References disagree on what a blue that is not stored should be.
       if (image.lacksBlue) for (let at = 2; at < expected.length; at += 4) expected[at] = 0;
-      expect(largestDifference(comparable(raster, useAlpha), expected)).toBeLessThanOrEqual(2);
+      // The reference for floats is their values cut off at 0 and 1, not a picture of them.
+      const actual = name.includes('bc6h') ? clipped(await image.readFloats!()) : raster;
+      expect(largestDifference(comparable(actual, useAlpha), expected)).toBeLessThanOrEqual(2);
     },
   );
 

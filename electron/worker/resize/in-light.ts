@@ -1,10 +1,11 @@
 import type { Sharp } from 'sharp';
 import type { Rect } from '../../../shared/covers/model.ts';
 import type { Size } from '../../../shared/model.ts';
-import { depthOf, hasAlphaChannel, hidesColour, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
+import { hasAlphaChannel, hidesColour, maxOf, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { lightOf, srgbOf } from '../srgb.ts';
 import { asNumbers, type Resizer } from './as-numbers.ts';
+import { halved } from './halve.ts';
 
 /** Past this many samples, libvips converts as it streams: half the speed, but no second copy of the image. */
 const LARGEST_COPY = 2 ** 27;
@@ -12,11 +13,19 @@ const LARGEST_COPY = 2 ** 27;
 const lightTables = new Map<number, Uint16Array>();
 let srgbTable: Uint8Array | undefined;
 
-function toLight(raster: Raster): Raster {
-  const { data, channels } = raster;
-  const max = 2 ** depthOf(raster) - 1;
+function lightTableFor(raster: Raster): Uint16Array {
+  const max = maxOf(raster);
   const table = lightTables.get(max) ?? new Uint16Array(max + 1).map((_, value) => lightOf(value / max) * 65535 + 0.5);
   lightTables.set(max, table);
+  return table;
+}
+
+const srgbOfLight = (): Uint8Array =>
+  (srgbTable ??= new Uint8Array(65536).map((_, value) => srgbOf(value / 65535) * 255 + 0.5));
+
+function toLight(raster: Raster): Raster {
+  const { data, channels } = raster;
+  const [max, table] = [maxOf(raster), lightTableFor(raster)];
   const out = new Uint16Array(data.length);
   for (let at = 0; at < data.length; at++) out[at] = table[data[at]!]!;
   if (hasAlphaChannel(raster))
@@ -26,7 +35,7 @@ function toLight(raster: Raster): Raster {
 
 function toSrgb(light: Raster): Raster {
   const { data, channels } = light;
-  const table = (srgbTable ??= new Uint8Array(65536).map((_, value) => srgbOf(value / 65535) * 255 + 0.5));
+  const table = srgbOfLight();
   const out = new Uint8Array(data.length);
   for (let at = 0; at < data.length; at++) out[at] = table[data[at]!]!;
   if (hasAlphaChannel(light))
@@ -50,6 +59,8 @@ export function inLight(raster: Raster): (size: Size, part?: Rect) => Promise<Ra
   let light: Raster | undefined;
   const narrow: Raster = { ...raster, data: new Uint8Array() };
   return async ({ width, height }, part) => {
+    if (!part && !hasAlphaChannel(raster) && raster.width === 2 * width && raster.height === 2 * height)
+      return halved(raster, lightTableFor(raster), srgbOfLight());
     const resized = (source: Raster, space: string): Sharp => {
       const pipeline = pipelineOf(source).pipelineColourspace(space);
       if (part) pipeline.extract({ left: part.x, top: part.y, width: part.width, height: part.height });

@@ -12,6 +12,9 @@ const DIGEST_BYTES = 8;
 /** In texels. A batch takes some tens of milliseconds, and stays under the encoder's limit of 16384 rows. */
 const BATCH = { fast: 2 ** 15, thorough: 2 ** 12 };
 const MS_LEFT_WORTH_HELPERS = 600;
+/** Of a large texture, finding the few changed tiles is as much work as encoding them, so a helper does that part. */
+const BATCHES_OF_A_RESAVE = 48;
+const LARGE_TEXELS = 2 ** 22;
 
 interface Piece {
   blockCount: number;
@@ -42,6 +45,8 @@ export async function encodeLevels(
   const gathered = new (isFloat ? Float32Array : Uint8Array)(4 * (batchSize + (TILE_SIDE * side) ** 2));
   let batch: Piece[] = [];
   let [batchTexels, seen, ownMs] = [0, 0, 0];
+  const isLargeResave = !!earlierDigests?.length && total >= LARGE_TEXELS;
+  if (isLargeResave) startHelpers(1);
 
   async function encodeHere(texels: Texels): Promise<Uint8Array> {
     const basis = await loadBasis();
@@ -52,17 +57,18 @@ export async function encodeLevels(
   }
 
   async function flush(): Promise<void> {
-    const [pieces, texels] = [batch, gathered.slice(0, 4 * batchTexels)];
+    const [pieces, texels] = [batch, gathered.subarray(0, 4 * batchTexels)];
     [batch, batchTexels] = [[], 0];
     const place = (blocks: Uint8Array): void => {
       let at = 0;
       for (const piece of pieces) piece.place(blocks.subarray(at, (at += piece.blockCount * bytes)));
     };
-    const helper = freeHelper();
+    const helper = freeHelper(isLargeResave && handedOut.length < BATCHES_OF_A_RESAVE);
     if (helper) {
+      const own = texels.slice();
       const done = helper
-        .encode(texels, settings)
-        .catch(() => encodeHere(texels))
+        .encode(own, settings)
+        .catch(() => encodeHere(own))
         .then(place);
       // Its failure is met below, once the rest have been handed out.
       done.catch(() => {});

@@ -17,7 +17,7 @@ export interface BlockSettings {
 /** RGBA, as bytes or floats, one whole block after another: an image that is one block wide. */
 export type Texels = Uint8Array | Float32Array;
 
-const MODES = { uastc: 1, uastcHdr: 2, astc4x4: 19, astc6x6: 23, astc8x8: 27 };
+const MODES = { uastc: 1, uastcHdr: 2, astc4x4: 19, astc6x6: 23, astc8x8: 28 };
 const [BC7F, BC7E] = [0, 1];
 /** UASTC carries hints for GPUs that have nothing better than ETC. A full search for them takes half of level 0. */
 const QUICK_ETC_HINTS = 128;
@@ -95,6 +95,10 @@ function redo(
   return blocks;
 }
 
+function quickBc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
+  return fileOf(basis, texels, settings, (encoder) => encoder.setDDSBC7FLevel(0), 'bc7');
+}
+
 function uastc(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
   const atLevel = (flags: number, some = texels): Uint8Array =>
     fileOf(basis, some, settings, (encoder) => {
@@ -105,8 +109,7 @@ function uastc(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8
   // Level 1 takes seven times as long as level 0, and helps few blocks. A quick BC7, which is much alike, shows which.
   const draft = atLevel(QUICK_ETC_HINTS);
   const errors = errorsOf(texels, decoded(basis, draft));
-  const trial = fileOf(basis, texels, settings, (encoder) => encoder.setDDSBC7FLevel(0), 'bc7');
-  const attainable = errorsOf(texels, decoded(basis, trial));
+  const attainable = errorsOf(texels, decoded(basis, quickBc7(basis, texels, settings)));
   return redo(
     blocksOfKtx2(draft),
     texels,
@@ -115,13 +118,31 @@ function uastc(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8
   );
 }
 
+/** For each block, the better of the module's two encoders at its best: neither wins on every kind of image. */
+function bestBc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
+  const [file, rival] = [BC7E, BC7F].map((which) =>
+    fileOf(
+      basis,
+      texels,
+      settings,
+      (encoder) => {
+        encoder.setDDSBC7Encoder(which);
+        encoder.setDDSBC7EScalarLevel(6);
+        encoder.setDDSBC7FLevel(2);
+      },
+      'bc7',
+    ),
+  ) as [Uint8Array, Uint8Array];
+  const rivalErrors = errorsOf(texels, decoded(basis, rival));
+  errorsOf(texels, decoded(basis, file)).forEach((error, block) => {
+    const at = DX10_HEADER_BYTES + block * BLOCK_BYTES;
+    if (rivalErrors[block]! < error) file.set(rival.subarray(at, at + BLOCK_BYTES), at);
+  });
+  return file;
+}
+
 function bc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
-  const tune = (encoder: Encoder): void => {
-    encoder.setDDSBC7Encoder(settings.isThorough ? BC7E : BC7F);
-    encoder.setDDSBC7FLevel(1);
-    encoder.setDDSBC7EScalarLevel(6);
-  };
-  const file = fileOf(basis, texels, settings, tune, 'bc7');
+  const file = (settings.isThorough ? bestBc7 : quickBc7)(basis, texels, settings);
   if (!settings.hasAlpha) return blocksOfDds(file);
   const result = decoded(basis, file);
   return redo(
@@ -164,26 +185,26 @@ function encodeEach(basis: Basis, texels: Texels, settings: BlockSettings): Uint
   }
 }
 
-function isRepeat(words: Int32Array, at: number, length: number): boolean {
-  for (const end = at + length; at < end; at++) if (words[at] !== words[at - length]) return false;
+function areAlike(words: Int32Array, first: number, second: number, length: number): boolean {
+  for (let word = 0; word < length; word++) if (words[first + word] !== words[second + word]) return false;
   return true;
 }
 
-/** A block that repeats the one before it, as in the empty parts of a UV layout, is encoded once. */
+/** A block that repeats the one before it, as in the empty parts of a UV layout, is encoded once. This uses `texels` up. */
 export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
   const { side, bytes } = texelFormats[settings.format];
   const words = new Int32Array(texels.buffer, texels.byteOffset, texels.byteLength / 4);
   const length = side * side * texels.BYTES_PER_ELEMENT;
-  const distinct = new Int32Array(words.length);
   const places = new Int32Array(words.length / length);
   let count = 0;
   for (let block = 0, at = 0; block < places.length; block++, at += length) {
-    if (block === 0 || !isRepeat(words, at, length))
-      for (let word = 0, to = length * count++; word < length; word++) distinct[to + word] = words[at + word]!;
+    if (block === 0 || !areAlike(words, at, (count - 1) * length, length)) {
+      if (count < block) words.copyWithin(count * length, at, at + length);
+      count++;
+    }
     places[block] = count - 1;
   }
-  const Samples = texels instanceof Uint8Array ? Uint8Array : Float32Array;
-  const encoded = encodeEach(basis, new Samples(distinct.buffer, 0, count * side * side * 4), settings);
+  const encoded = encodeEach(basis, texels.subarray(0, count * side * side * 4), settings);
   if (count === places.length) return encoded;
   const out = new Uint8Array(places.length * bytes);
   for (let block = 0, to = 0; block < places.length; block++)

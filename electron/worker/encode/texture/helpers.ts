@@ -12,23 +12,27 @@ class Helper {
     execArgv: [],
   });
   readonly #inHand: PromiseWithResolvers<Uint8Array>[] = [];
-  #isReady = false;
+  #state: 'starting' | 'ready' | 'failed' = 'starting';
 
   constructor() {
     this.#thread.on('message', (message: Uint8Array | 'ready') => {
-      if (message === 'ready') this.#isReady = true;
+      if (message === 'ready') this.#state = 'ready';
       else this.#inHand.shift()!.resolve(message);
       if (this.#inHand.length === 0) this.#thread.unref();
     });
     this.#thread.on('error', (error) => {
       console.error(error);
-      this.#isReady = false;
+      this.#state = 'failed';
       for (const { reject } of this.#inHand.splice(0)) reject(error);
     });
   }
 
-  get hasRoom(): boolean {
-    return this.#isReady && this.#inHand.length < BATCHES_IN_HAND;
+  takes(mayQueue: boolean): boolean {
+    return mayQueue ? this.#state !== 'failed' : this.#state === 'ready' && this.#inHand.length < BATCHES_IN_HAND;
+  }
+
+  get backlog(): number {
+    return this.#inHand.length;
   }
 
   encode(texels: Texels, settings: BlockSettings): Promise<Uint8Array> {
@@ -42,10 +46,12 @@ class Helper {
 const helpers: Helper[] = [];
 
 /** They take a quarter of a second to start, and last as long as the process. */
-export function startHelpers(): void {
-  while (helpers.length < spare.cores) helpers.push(new Helper());
+export function startHelpers(most = Infinity): void {
+  while (helpers.length < Math.min(most, spare.cores)) helpers.push(new Helper());
 }
 
-export function freeHelper(): Helper | undefined {
-  return helpers.find((helper, index) => index < spare.cores && helper.hasRoom);
+/** With `mayQueue`, one that is busy or still starting will do. */
+export function freeHelper(mayQueue: boolean): Helper | undefined {
+  const allowed = helpers.slice(0, spare.cores).filter((helper) => helper.takes(mayQueue));
+  return allowed.sort((a, b) => a.backlog - b.backlog)[0];
 }

@@ -7,7 +7,6 @@ import { holdsNumbers } from '../../../../shared/roles.ts';
 import type { EarlierBuild, TileDigests } from '../../../../shared/tasks.ts';
 import { formatSize } from '../../../../shared/words.ts';
 import { readContent, sha256Of } from '../../content.ts';
-import { loadBasis } from '../../gpu/basis.ts';
 import { fillFromDds, writeDds } from '../../gpu/dds-file.ts';
 import { fillFromKtx2, writeKtx2 } from '../../gpu/ktx2-file.ts';
 import {
@@ -124,8 +123,6 @@ async function storedTexture(
       interleave(await images[index]!, header.format as PlainFormat, into);
     return texture;
   }
-  // Its tables are built while the first smaller level is being made.
-  void loadBasis().catch(() => {});
   const scheme = JSON.stringify([TEXTURE_ENCODER_VERSION, header]);
   // A quick codec encodes a tile about as fast as its digest is taken.
   const earlierDigests = isSlow(spec) ? await startFrom(earlier, scheme, texture) : undefined;
