@@ -5,7 +5,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { engineIds } from '../../shared/project/engines.ts';
 import { grain } from '../support/decoding.ts';
-import { exr } from '../support/format-writers.ts';
+import { exr } from '../support/exr-writer.ts';
 import { paint, picture, pixelsOf, pngOf, save } from '../support/images.ts';
 import { cli, contentsOf, temporaryFolder } from '../support/library.ts';
 import { makeProject, oneTarget } from '../support/project.ts';

@@ -1,7 +1,8 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { editConfig } from '../../shared/project/edit-config.ts';
-import { globFor, matcherOf } from '../../shared/project/globs.ts';
+import { matcherOf } from '../../shared/project/globs.ts';
+import { globFor } from '../../shared/project/literal-glob.ts';
 import { readConfig } from '../../shared/project/read-config.ts';
 import { Rules } from '../../shared/project/rules.ts';
 import { bytesOf } from '../../shared/project/schema.ts';

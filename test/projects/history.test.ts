@@ -1,10 +1,11 @@
 import { cpSync, existsSync, readdirSync, renameSync, rmSync, utimesSync, watch, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { picture, save } from '../support/images.ts';
 import { contentsOf, temporaryFolder } from '../support/library.ts';
-import { makeProject, quadModel } from '../support/project.ts';
+import { makeProject } from '../support/project.ts';
+import { quadModel } from '../support/quad-model.ts';
 
 const RUNS = Number(process.env.MODEL_RUNS ?? 5);
 const names = [

@@ -6,7 +6,8 @@ import { grain } from '../support/decoding.ts';
 import { join as bytesOf, le32, tga } from '../support/format-writers.ts';
 import { paint, picture, pixelsOf, pngOf } from '../support/images.ts';
 import { contentsOf } from '../support/library.ts';
-import { makeProject, oneTarget, quadModel } from '../support/project.ts';
+import { makeProject, oneTarget } from '../support/project.ts';
+import { quadModel } from '../support/quad-model.ts';
 
 const copying = { rules: [{ match: ['**/*.gltf', '**/*.glb', '**/*.bin'], format: 'copy' }] };
 
