@@ -30,7 +30,7 @@ function Welcome(): ReactNode {
           <BusyButton action={() => call('importSamples').then(reportImport)}>Try sample art</BusyButton>
           <BusyButton action={() => call('openSampleProject')}>Try a sample project</BusyButton>
         </div>
-        <small>PNG · JPEG · TGA · PSD · DDS · EXR · HDR · TIFF · WebP · AVIF · GIF · BMP · SVG</small>
+        <small>PNG · JPEG · TGA · PSD · DDS · KTX2 · EXR · HDR · TIFF · WebP · AVIF · GIF · BMP · SVG</small>
       </EmptyState>
     </main>
   );

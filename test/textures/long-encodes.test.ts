@@ -138,8 +138,9 @@ test('every thumbnail of a backlog is made before any long encode', async () => 
   await library.importer.run([art], { role: 'color' });
   library.start();
   await once(library, 'progress');
-  const thumbnails = (db) => db.prepare(`SELECT count(*) FROM artifacts WHERE kind = 'thumbnail'`).pluck().get();
-  expect(inDatabase(library.folder, thumbnails)).toBe(3);
+  expect(assetsIn(library).map(({ status, thumbnail }) => [status, !!thumbnail])).toEqual(
+    Array(3).fill(['pending', true]),
+  );
 });
 
 test('a kill during an encode loses nothing', async () => {

@@ -47,9 +47,11 @@ export function planByRecipes(store: PlanStore, asset: Plannable, recipes: Recip
   const wanted = [reading, ...variants];
   plans.setWants(id, idsOf(wanted));
   const failure = failureAmong(wanted);
+  const thumbnail = plan ? variants[specs.indexOf(plan.thumbnail)] : undefined;
+  if (isPending(wanted)) plans.setEarlyThumbnail(id, thumbnail);
   if (isPending(wanted) || failure) return plans.setUnfinished(id, isPending(wanted) ? null : failure!);
   plans.setResults(id, idsOf(variants));
-  plans.setDone(id, analysis, variants[specs.indexOf(plan!.thumbnail)]!.id);
+  plans.setDone(id, analysis, thumbnail!.id);
 }
 
 function stepFor(store: PlanStore, asset: Plannable, demand: Demand): Step {
@@ -81,7 +83,8 @@ export function planForTargets(store: PlanStore, asset: Plannable): void {
   }
   plans.setResults(id, outputs.lastGoodBuilds(id));
   const failure = failures.find(Boolean);
+  const thumbnail = steps.find(({ demand }) => demand.target === WINDOW)?.builds[1];
+  if (isPending(wanted)) plans.setEarlyThumbnail(id, thumbnail);
   if (isPending(wanted) || failure) return plans.setUnfinished(id, isPending(wanted) ? null : failure!);
-  const thumbnail = steps.find(({ demand }) => demand.target === WINDOW)?.builds[1]!.id;
-  plans.setDone(id, steps[0]?.analysis ?? null, thumbnail ?? null);
+  plans.setDone(id, steps[0]?.analysis ?? null, thumbnail?.id ?? null);
 }

@@ -1,6 +1,7 @@
 import type { Failure } from '../../../shared/errors.ts';
 import type { Analysis, ImageFacts } from '../../../shared/model.ts';
 import type { Role } from '../../../shared/roles.ts';
+import type { Build } from './builds.ts';
 import { LIST, Table } from './connection.ts';
 
 /** All of an asset that its plan depends on. */
@@ -84,6 +85,12 @@ export class Plans extends Table {
       failure?.message ?? null,
       id,
     );
+  }
+
+  /** So that an asset which has never been done has a picture while its slow builds run. */
+  setEarlyThumbnail(id: number, thumbnail: Build | undefined): void {
+    if (thumbnail?.status === 'done')
+      this.db.run('UPDATE assets SET thumbnail = ? WHERE id = ? AND built_from IS NULL', thumbnail.id, id);
   }
 
   setResults(id: number, builds: number[]): void {

@@ -87,7 +87,7 @@ async function scoresOf(art, out) {
 
 async function contest({ folder, runs }, { label, settings, peer, argumentsFor, side = undefined, cap = PSNR_CAP }) {
   const program = process.env[peer.toUpperCase()] ?? peer;
-  const hasPeer = !spawnSync(program, ['-version']).error;
+  const hasPeer = !spawnSync(program, { cwd: freshFolder() }).error;
   const art = await texturesIn(folder, side);
   const outs = {};
   const times = await race(runs, {
