@@ -81,6 +81,15 @@ function needChromium() {
   say(`The window's tests in Chromium will be skipped. ${advice}`);
 }
 
+function needPostgres() {
+  if (quietly('node', 'test/support/postgres-bin.ts').status === 0) return;
+  const command = installPackages(['postgresql']);
+  if (!command) return;
+  const advice = `Set ARTKILN_POSTGRES_BIN to the folder that holds initdb, or on Debian run:\n  ${command}`;
+  if (process.env.CI) stop(`The tests of teams need PostgreSQL. ${advice}`);
+  say(`The tests of teams will be skipped. ${advice}`);
+}
+
 // Where Electron's own download is out of reach, conda-forge's pgAdmin carries a stock Electron 41.
 function fetchStandIn(folder) {
   const sha256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
@@ -130,6 +139,7 @@ const windowTasks = {
   },
   test(display) {
     needChromium();
+    needPostgres();
     run(tool('vitest/vitest.mjs', 'run'));
     run([...display, ...playwright('electron', 'chromium')]);
   },

@@ -10,6 +10,7 @@ import { startLog } from './shell/log.ts';
 import { installMenu } from './shell/menu.ts';
 import { registerScheme, serveScheme } from './shell/protocol.ts';
 import { runCli } from './shell/run-cli.ts';
+import { TeamHost } from './shell/team-host.ts';
 import { showWindow } from './shell/window.ts';
 
 function runApp(launch: Launch): void {
@@ -17,14 +18,15 @@ function runApp(launch: Launch): void {
   lockDownEarly();
   registerScheme();
   const host = new Host(launch.workers);
+  const teamHost = new TeamHost(host);
   // The library opens, and its backlog starts, while Chromium is still starting.
   const opened = host.openFirst(launch.library);
   const ready = app.whenReady().then(async () => {
     lockDownSession();
     serveScheme(host);
-    serveRequests(createHandlers(host));
+    serveRequests({ ...createHandlers(host), ...teamHost.handlers });
     void clearCopies();
-    await opened;
+    await Promise.all([opened, teamHost.resume()]);
     installMenu(host);
     showWindow();
   });
@@ -48,7 +50,7 @@ function runApp(launch: Launch): void {
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void host.close().finally(() => app.exit());
+    void Promise.all([teamHost.close(), host.close()]).finally(() => app.exit());
   });
 }
 

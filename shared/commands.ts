@@ -22,6 +22,7 @@ export const commands = {
   retryAll: { label: 'Retry All Errors', keys: 'CmdOrCtrl+R' },
   recipes: { label: 'Recipes…', keys: 'CmdOrCtrl+,' },
   storage: { label: 'Storage, Verify and Back Up…' },
+  team: { label: 'Team…' },
   shortcuts: { label: 'Keyboard Shortcuts', keys: 'CmdOrCtrl+/' },
 } as const satisfies Record<string, { label: string; keys?: string }>;
 

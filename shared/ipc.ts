@@ -27,6 +27,7 @@ import type { OutputDetail, ProjectState } from './project/model.ts';
 import { recipeSchema, type Recipes } from './recipe.ts';
 import { roles, type Role } from './roles.ts';
 import type { Inspection } from './tasks.ts';
+import type { TeamState, TeamStatus } from './team/model.ts';
 
 export const themes = ['system', 'dark', 'light'] as const;
 
@@ -80,12 +81,26 @@ const projectRequests = {
 };
 export type ProjectRequestName = keyof typeof projectRequests;
 
+// No further check, since a failed one is logged with the value that failed it.
+const secret = v.string();
+const teamRequests = {
+  /** Null while no team is joined. */
+  teamState: returns<TeamState | null>()(),
+  /** Both take an address, and a password unless that holds one. */
+  testTeam: returns<TeamStatus>()(secret, secret),
+  joinTeam: returns()(secret, secret),
+  leaveTeam: returns()(),
+  lendWhenIdle: returns()(v.boolean()),
+};
+export type TeamRequestName = keyof typeof teamRequests;
+
 /** In a project, the folder of its sources that files are copied into. */
 const into = v.optional(v.string());
 
 /** All that the window may ask. Where a request opens a dialog, null means that the user cancelled. */
 export const requests = {
   ...projectRequests,
+  ...teamRequests,
   libraryState: returns<LibraryState>()(),
   chooseLibrary: returns()(v.picklist(['open', 'openFile', ...storageModes])),
   reopenLibrary: returns()(path),

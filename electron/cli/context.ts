@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { StorageMode } from '../../shared/model.ts';
 import { OWN_LIBRARY } from '../../shared/project/model.ts';
-import { Library, locateLibrary } from '../library/library.ts';
+import { Library, locateLibrary, type Team } from '../library/library.ts';
 import { EXIT, print, say, type Result } from './output.ts';
 
 export interface GlobalOptions {
   library?: string;
   project?: string;
   workers?: number;
+  team?: string;
   json?: boolean;
   storage?: StorageMode;
 }
@@ -37,7 +38,7 @@ export async function inLibrary(
     folder,
   }: { mustExist?: boolean; onlyToRead?: boolean; folder?: string } = {},
 ): Promise<void> {
-  const { library: option, project, workers, storage } = command.optsWithGlobals<GlobalOptions>();
+  const { library: option, project, workers, storage, team: teamUrl } = command.optsWithGlobals<GlobalOptions>();
   const ofProject = project && !option && !folder ? join(project, OWN_LIBRARY) : undefined;
   const location = locateLibrary(folder ?? option ?? ofProject);
   const library = await Library.open({
@@ -55,12 +56,20 @@ export async function inLibrary(
     if (library.waitingFor && library.waitingFor !== waitingFor) say(`${library.waitingFor} Waiting for it.`);
     waitingFor = library.waitingFor;
   });
+  let team: Team | undefined;
   try {
+    // Those that need a library to be there only read or tidy it.
+    if (teamUrl && !mustExist) {
+      const meanwhile = workers === 0 ? 'Waiting for it.' : 'Work goes on here meanwhile.';
+      await library.setTeam((team = (await import('./team-actions.ts')).joinTeam(command, meanwhile)));
+    }
     if (library.isNew && !folder) say(`Created a library at ${library.folder}.`);
     else if (storage && storage !== library.storageMode)
       say(`--storage applies to a new library only. This one stays "${library.storageMode}".`);
     conclude(command, await body(library));
+    await library.team?.finish();
   } finally {
     await library.close();
+    team?.close();
   }
 }

@@ -8,13 +8,18 @@ export function keepMemoryFlat(): void {
   setFlagsFromString('--heap-growing-percent=30');
 }
 
-/** Resolves on Ctrl-C, or once nobody reads the output. Meanwhile it says when work stalls and resumes. */
+/** Meanwhile it says when work stalls and resumes. */
 export function untilInterrupted(library: Library): Promise<unknown> {
   let stall: string | null = null;
   library.on('change', () => {
     const now = library.activity().stall;
     if (now !== stall) say((stall = now) ?? 'Work has resumed.');
   });
+  return untilSignalled();
+}
+
+/** Resolves on Ctrl-C, or once nobody reads the output. */
+export function untilSignalled(): Promise<unknown> {
   return new Promise((resolve) => {
     process.once('SIGINT', resolve).once('SIGTERM', resolve);
     process.stdout.once('error', resolve);

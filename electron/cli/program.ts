@@ -1,31 +1,45 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { MAX_WORKERS } from '../../shared/limits.ts';
 import { driveProblemOf, explainStorageFault } from '../library/library.ts';
-import { UsageError, wholeNumber } from './context.ts';
+import { UsageError, wholeNumber, type GlobalOptions } from './context.ts';
 import { addExportCommands } from './export-commands.ts';
 import { EXIT, say } from './output.ts';
 import { addProjectCommands } from './project-commands.ts';
 import { addQueryCommands } from './query-commands.ts';
 import { addRecipeCommand } from './recipe-command.ts';
+import { addTeamCommands } from './team-commands.ts';
 import { addUpkeepCommands } from './upkeep-commands.ts';
 import { addWorkCommands } from './work-commands.ts';
 
 export async function runProgram(): Promise<void> {
-  const program = new Command('artkiln')
+  const program: Command = new Command('artkiln')
     .description("Turns a game team's source art into what the game loads, and into launcher covers.")
     .version(version)
     .option(
       '--library <folder>',
       "the library, or a portable one's file (default: $ARTKILN_LIBRARY, else the one that the app opens)",
     )
-    .option('--workers <n>', 'worker processes (default: one a core, at least two)', (text) =>
-      wholeNumber(text, MAX_WORKERS),
+    .option(
+      '--workers <n>',
+      'worker processes (default: one a core, at least two; 0 leaves encoding to the team)',
+      (text) => (text === '0' ? 0 : wholeNumber(text, MAX_WORKERS)),
+    )
+    .addOption(
+      new Option('--team <url>', 'share work and results, and so source art, through this PostgreSQL database').env(
+        'ARTKILN_TEAM',
+      ),
     )
     .option('--project <folder>', 'the project (default: the nearest artkiln.json); other commands use its library')
     .option('--json', 'print the result as JSON')
     .configureHelp({ showGlobalOptions: true })
-    .exitOverride();
+    // A mistyped option is quoted back, with its value.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/(:\/\/[^:\s]*:)\S*@/g, '$1…@')) })
+    .exitOverride()
+    .hook('preAction', () => {
+      const { workers, team } = program.opts<GlobalOptions>();
+      if (workers === 0 && !team) throw new UsageError('--workers 0 leaves all encoding to a team, and none is set.');
+    });
   for (const add of [
     addWorkCommands,
     addProjectCommands,
@@ -33,6 +47,7 @@ export async function runProgram(): Promise<void> {
     addExportCommands,
     addRecipeCommand,
     addUpkeepCommands,
+    addTeamCommands,
   ])
     add(program);
 

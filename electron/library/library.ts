@@ -8,8 +8,12 @@ import type { Recipes } from '../../shared/recipe.ts';
 import { Vault } from './blobs/vault.ts';
 import { BatchProgress } from './builds/batch-progress.ts';
 import { Ledger } from './builds/ledger.ts';
+import { RETRY_DELAYS_MS } from './builds/outcome.ts';
 import { Planner } from './builds/planner.ts';
 import { Supervisor } from './builds/supervisor.ts';
+import type { Membership } from './builds/team/membership.ts';
+import type { TeamParts } from './builds/team/parts.ts';
+import type { Team } from './builds/team/team.ts';
 import { codeOf, driveProblemOf, explainFileFault, explainStorageFault, LibraryError } from './disk/faults.ts';
 import { WorkerPool, type PoolOptions } from './executors/worker-pool.ts';
 import { Covers } from './outputs/covers.ts';
@@ -35,10 +39,12 @@ export { locateLibrary, rememberLibrary, type Location } from './disk/location.t
 export { defaultWorkerCount } from './executors/worker-pool.ts';
 export { exportLooseCovers } from './outputs/export-covers.ts';
 
-export type { Project };
+export type { Project, Team };
+export type { TeamAddress, TeamWorker } from './builds/team/team.ts';
 
 /** Loaded only when asked for, so that no other command starts slower. */
 export const loadProjects = (): Promise<typeof import('./projects/projects.ts')> => import('./projects/projects.ts');
+export const loadTeams = (): Promise<typeof import('./builds/team/team.ts')> => import('./builds/team/team.ts');
 
 export interface LibraryOptions extends PoolOptions, Pick<StoreOptions, 'onlyToRead' | 'onWait'> {
   /** The library's folder, or a portable library's file. */
@@ -86,7 +92,9 @@ export class Library extends EventEmitter<LibraryEvents> {
   readonly #checkpoint: IdleCheckpoint | undefined;
   readonly #batch = new BatchProgress();
   readonly #projectParts: ProjectParts;
+  readonly #teamParts: TeamParts;
   #project: Project | undefined;
+  #team: Membership | undefined;
   #lastCounts: Counts;
   #started: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
@@ -117,7 +125,7 @@ export class Library extends EventEmitter<LibraryEvents> {
     const log = options.log ?? ((): void => {});
     const onChange = (): void => this.#changed();
     const session = (this.#session = new Session(store));
-    const pool = (this.#pool = new WorkerPool(options));
+    const pool = (this.#pool = new WorkerPool({ ...options, workers: options.workers === 0 ? 1 : options.workers }));
     const vault = new Vault(store, session);
     const planner = new Planner(store);
     const supervisor = (this.#supervisor = new Supervisor({
@@ -148,7 +156,7 @@ export class Library extends EventEmitter<LibraryEvents> {
       roots,
       onChange,
       exportTester: () => exported.tester(),
-      onListed: (files) => supervisor.isWorking && pool.warmUp(files),
+      onListed: (files) => supervisor.isWorking && !this.#team && pool.warmUp(files),
       onDriveFault: (error) => driveProblemOf(error) && supervisor.stallOn(error),
     });
     const databaseFiles = ['', '-wal', '-shm'].map((suffix) => store.db.path + suffix);
@@ -166,6 +174,20 @@ export class Library extends EventEmitter<LibraryEvents> {
       onImport: (summary) => this.emit('watchedImport', summary),
       onProblem: (text) => this.emit('watchProblem', text),
     });
+    this.#teamParts = {
+      store,
+      session,
+      vault,
+      planner,
+      retryDelays: options.retryDelays ?? RETRY_DELAYS_MS,
+      leavesAllToTeam: options.workers === 0,
+      isWorking: () => supervisor.isWorking,
+      onFreed: () => supervisor.scheduler.poll(),
+      onTaken: (hashes) => this.#project?.noteFromTeam(hashes),
+      onFailed: (assets) => store.catalogue.errorsAmong(assets).forEach(({ id }) => this.emit('failed', id)),
+      onDriveFault: (error) => supervisor.stallOn(error),
+      onWaitingChanged: onChange,
+    };
     this.catalogue = store.catalogue;
     this.edits = new Edits({ store, session, vault, ledger });
     this.pictures = new Pictures({ store, vault, pool, ledger });
@@ -191,6 +213,25 @@ export class Library extends EventEmitter<LibraryEvents> {
 
   async openProject(options: ProjectOptions): Promise<Project> {
     return (this.#project = new (await loadProjects()).Project(this.#projectParts, options));
+  }
+
+  get team(): Pick<Membership, 'tally' | 'finish'> | undefined {
+    return this.#team;
+  }
+
+  /** The caller closes the team, which may outlast this library. */
+  async setTeam(team: Team | undefined): Promise<void> {
+    const left = this.#team?.end();
+    const membership = (this.#team = this.#closed ? undefined : team?.admit(this.#teamParts));
+    this.#store.db.isHeldBack = (build) => !!membership?.holdsBack(build);
+    this.#supervisor.scheduler.team = membership;
+    this.#supervisor.scheduler.poll();
+    await left;
+  }
+
+  /** Its own workers have something to do. */
+  get isBusy(): boolean {
+    return !this.#supervisor.scheduler.isIdle;
   }
 
   /** Rescans what is pending, and keeps working until closed. */
@@ -223,9 +264,9 @@ export class Library extends EventEmitter<LibraryEvents> {
     };
   }
 
-  /** What another program is holding up, if anything. */
+  /** What another program, or the team, is holding up, if anything. */
   get waitingFor(): string | null {
-    return this.#supervisor.waitingFor;
+    return this.#supervisor.waitingFor ?? this.#team?.waitingFor ?? null;
   }
 
   /** Answers even while the library's drive is away, with the counts last seen. */
@@ -282,6 +323,7 @@ export class Library extends EventEmitter<LibraryEvents> {
     const { db } = this.#store;
     this.#supervisor.stop();
     const stopped = Promise.all([
+      this.#team?.end(),
       this.#pool.close(),
       this.#watching.close(),
       this.#importer.close(),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, nativeTheme, shell } from 'electron';
+import type { TeamRequestName } from '../../shared/ipc.ts';
 import { asPastedFile, copiesFolder, isUntouchedCopy, startDrag } from './copies.ts';
 import { askForFolder, askForImages, askForLibraryFile, showContextMenu } from './dialogs.ts';
 import type { Host } from './host.ts';
@@ -11,7 +12,7 @@ import { savePreferences } from './preferences.ts';
 import { createProjectHandlers } from './project-handlers.ts';
 
 /** Each request, in terms of the library and the system's dialogs. */
-export function createHandlers(host: Host): Handlers {
+export function createHandlers(host: Host): Omit<Handlers, TeamRequestName> {
   let lastExport: string | undefined;
   /** The only folders that the page may have opened. */
   const exported = new Set<string>();

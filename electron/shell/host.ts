@@ -42,6 +42,10 @@ export class Host extends EventEmitter<{ switched: [] }> {
     return this.#library;
   }
 
+  get openLibrary(): Library | undefined {
+    return this.#library;
+  }
+
   get workers(): number {
     return this.#workers;
   }
@@ -107,7 +111,7 @@ export class Host extends EventEmitter<{ switched: [] }> {
     this.#stopFeed = feedActivity(library);
     if (library.project) {
       // Bad settings are told by a banner, which goes when they are mended.
-      library.project.on('problem', (text) => text === library.project?.state().problem || this.#tellProblem(text));
+      library.project.on('problem', (text) => text === library.project?.state().problem || this.tellProblem(text));
       library.start();
       return library.project.watch();
     }
@@ -121,16 +125,16 @@ export class Host extends EventEmitter<{ switched: [] }> {
       const [only] = news.ids.length === 1 && news.missing.length === 0 ? library.catalogue.byIds(news.ids) : [];
       this.#announce(news, only?.name ?? 'Watched folder');
     });
-    library.on('watchProblem', (text) => this.#tellProblem(text));
+    library.on('watchProblem', (text) => this.tellProblem(text));
     library.start();
     const resume = async (): Promise<void> => {
       for (const summary of await library.importer.resume()) this.#announce(summary, 'Resumed import');
     };
     for (const work of [resume(), library.watching.followRemembered()])
-      work.catch((error: unknown) => this.#tellProblem(explainStorageFault(error)));
+      work.catch((error: unknown) => this.tellProblem(explainStorageFault(error)));
   }
 
-  #tellProblem(text: string): void {
+  tellProblem(text: string): void {
     log.warn(text);
     void this.#windowShown.then(() => tellWindow({ type: 'problem', text }));
   }

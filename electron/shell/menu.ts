@@ -111,6 +111,7 @@ function template(host: Host): Item[] {
         separator,
         item('recipes', !isProject),
         item('storage'),
+        item('team'),
       ],
     },
     ...(isMac ? [{ role: 'windowMenu' } as const] : []),

@@ -12,6 +12,8 @@ const schema = v.object({
   workers: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   /** The one to open at launch. The command's own library stays what it was. */
   project: v.optional(v.string()),
+  team: v.optional(v.object({ address: v.string(), sealedPassword: v.optional(v.string()) })),
+  lendsWhenIdle: v.optional(v.boolean()),
   lastFolder: v.optional(v.string()),
   recentLibraries: v.optional(v.array(v.string())),
 });

@@ -1,3 +1,5 @@
+import { TeamDialog } from '../library/TeamDialog.tsx';
+
 import './app.css';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -24,6 +26,7 @@ import { TopBar } from './TopBar.tsx';
 const dialogs: Record<DialogName, () => ReactNode> = {
   recipes: RecipesDialog,
   storage: StorageDialog,
+  team: TeamDialog,
   export: ExportDialog,
   newLibrary: NewLibraryDialog,
   shortcuts: ShortcutsDialog,

@@ -11,7 +11,7 @@ import { toast } from '../ui/notices.ts';
 import { switchTheme } from './theme.ts';
 
 export function isTyping(): boolean {
-  return !!document.activeElement?.matches('input:is([type=text], [type=search], [type=number])');
+  return !!document.activeElement?.matches('input:is([type=text], [type=search], [type=number], [type=password])');
 }
 
 const inCovers = (): boolean => useNavigation.getState().view === 'covers';
@@ -53,6 +53,7 @@ const actions: Record<CommandId, () => unknown> = {
   retryAll: () => retry({}),
   recipes: () => openDialog('recipes'),
   storage: () => openDialog('storage'),
+  team: () => openDialog('team'),
   shortcuts: () => openDialog('shortcuts'),
 };
 

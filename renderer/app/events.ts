@@ -8,7 +8,7 @@ import { toast } from '../ui/notices.ts';
 import { isTyping, runCommand, runEditingKey } from './commands.ts';
 
 /** Pushed with the event, changed only by a switch of library, fixed by its hashes, or too costly to ask for often. */
-const NOT_REFRESHED: RequestName[] = ['activity', 'libraryState', 'storageReport', 'inspect', 'fidelity'];
+const NOT_REFRESHED: RequestName[] = ['activity', 'libraryState', 'storageReport', 'teamState', 'inspect', 'fidelity'];
 
 export function logFailure(error: unknown, where = ''): void {
   console.error(error);

@@ -18,7 +18,7 @@ function describeOrigin(origin: NonNullable<OutputDetail['origins']['format']>):
 }
 
 function Output({ output, isShown, onShow }: { output: OutputDetail; isShown: boolean; onShow(): void }): ReactNode {
-  const { target, status, message, made, settings, origins } = output;
+  const { target, status, message, made, builtOn, settings, origins } = output;
   const { codec } = made?.variant ?? {};
   return (
     <li>
@@ -43,6 +43,14 @@ function Output({ output, isShown, onShow }: { output: OutputDetail; isShown: bo
         {made && (
           <div>
             <dt>GPU memory</dt> <dd>{prettyBytes(made.gpuBytes, { binary: true })}</dd>
+          </div>
+        )}
+        {made && (
+          <div>
+            <dt>Built on</dt>{' '}
+            <dd>
+              {builtOn ?? 'This machine'} {builtOn && <small>from the team</small>}
+            </dd>
           </div>
         )}
         {(Object.keys(settings) as SettingName[]).map((name) => (

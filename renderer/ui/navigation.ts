@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 
 export type DialogName =
-  'recipes' | 'storage' | 'export' | 'newLibrary' | 'shortcuts' | 'notices' | 'newProject' | 'target' | 'rule';
+  'recipes' | 'storage' | 'team' | 'export' | 'newLibrary' | 'shortcuts' | 'notices' | 'newProject' | 'target' | 'rule';
 
 interface Navigation {
   view: 'assets' | 'covers';

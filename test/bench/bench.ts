@@ -8,12 +8,13 @@ import { decoders } from './suites/decoders.ts';
 import { commands, covers, largest } from './suites/features.ts';
 import { projects } from './suites/projects.ts';
 import { memory, scale } from './suites/scale.ts';
+import { team } from './suites/team.ts';
 import { astc, bc7, etc1s, resave, uastc } from './suites/textures.ts';
 import { art, icons } from './suites/throughput.ts';
 
 const usual = { art, icons, covers, commands };
 const textures = { uastc, bc7, resave, astc, etc1s };
-const suites = { ...usual, ...textures, decoders, accept, backlog, projects, scale, memory, largest };
+const suites = { ...usual, team, ...textures, decoders, accept, backlog, projects, scale, memory, largest };
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: Object.keys(usual).join() }, runs: { type: 'string', default: '3' } },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { loadProjects } from '../../electron/library/library.ts';
 import { save } from './images.ts';
 import { openLibrary, startCli, temporaryFolder } from './library.ts';
+import { builtWorker } from './paths.ts';
 
 export const oneTarget = (target = {}, rest = {}) => ({
   source: 'art',
@@ -28,10 +29,10 @@ export async function makeProject(config, files = {}, folder = join(temporaryFol
       return { ...ended, ...(stdout && JSON.parse(stdout)) };
     },
     /** In this process, which is quicker. */
-    async open({ workers = 2, ...options } = {}) {
+    async open({ workers = 2, retryDelays, workerScript = builtWorker, ...options } = {}) {
       const place = { folder: project.folder, library: project.at('.artkiln'), ...options };
       (await loadProjects()).prepareOwnLibrary(project.folder);
-      const library = await openLibrary({ folder: place.library, workers });
+      const library = await openLibrary({ folder: place.library, workers, retryDelays, workerScript });
       await library.openProject(place);
       return library;
     },

@@ -10,6 +10,7 @@ import { controlsOf, launchPlan } from '../support/app.ts';
 import { psd, tga } from '../support/format-writers.ts';
 import { paint, picture, save } from '../support/images.ts';
 import { root } from '../support/paths.ts';
+import { skipsPostgres, startPostgres } from '../support/postgres.ts';
 import { expect, expectDecoded, test } from './fixtures.ts';
 
 async function threeFormats(home) {
@@ -19,6 +20,21 @@ async function threeFormats(home) {
     save(join(home, 'b.tga'), tga(ramp(120))),
     save(join(home, 'c.psd'), psd(ramp(130))),
   ];
+}
+
+/** The team's code is loaded on demand, so only a worker that gets as far as taking jobs shows that it is all there. */
+async function expectWorkerToLoad(start) {
+  if (skipsPostgres) return;
+  const server = await startPostgres();
+  const worker = start('worker', '--team', await server.newDatabase());
+  let said = '';
+  worker.stderr.on('data', (text) => (said += text));
+  try {
+    await expect.poll(() => said).toContain('Building for');
+  } finally {
+    worker.kill();
+    await server.remove();
+  }
 }
 
 test('the Linux package works outside the checkout, with no Node', async ({ home }) => {
@@ -79,6 +95,7 @@ test('the Linux package works outside the checkout, with no Node', async ({ home
   await expect.poll(() => said).toContain('Watching');
   watching.kill();
   expect(said).not.toContain('cannot be watched');
+  await expectWorkerToLoad((...words) => spawn('artkiln', words, { env: { PATH: bin }, cwd: home }));
   expect(artkiln('verify', '--library', 'library')).toMatchObject({ status: 0, stderr: '' });
   expect(artkiln('covers', 'a.png', '--store', 'itch', '--out', 'covers')).toMatchObject({ status: 0, stderr: '' });
   expect(await sharp(join(home, 'covers/itch-cover.jpg')).metadata()).toMatchObject({ width: 630, height: 500 });
@@ -105,6 +122,8 @@ for (const [name, source] of Object.entries(sources)) {
       '--json',
     ]);
     expect(JSON.parse(output)).toMatchObject({ done: 3 });
+
+    await expectWorkerToLoad((...words) => spawn(command, words));
 
     const asNode20 = `data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.20.0'})`;
     expect(spawnSync(process.execPath, ['--import', asNode20, command, 'status'], { encoding: 'utf8' })).toMatchObject({

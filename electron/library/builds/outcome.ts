@@ -1,5 +1,6 @@
 import { causes, type Failure } from '../../../shared/errors.ts';
 import type { Built } from '../../../shared/tasks.ts';
+import type { Build } from '../store/builds.ts';
 import type { Claim } from '../store/claims.ts';
 import type { Store } from '../store/store.ts';
 import type { Planner } from './planner.ts';
@@ -17,6 +18,18 @@ export interface OutcomeParts {
 export const RETRY_DELAYS_MS = [500, 2000];
 
 export const failedOutcome = (claim: Claim, failure: Failure): Outcome => ({ claim, failure, made: [], failed: [] });
+
+/** Counts a failure against a build that is pending and that nobody holds. Returns its id if it did. */
+export function strike(
+  { store, retryDelays }: { store: Pick<Store, 'claims'>; retryDelays: number[] },
+  build: Build | undefined,
+  cause: Failure,
+): number[] {
+  if (build?.status !== 'pending' || build.isClaimed) return [];
+  const delay = causes[cause.code].isTransient ? retryDelays[build.strikes] : undefined;
+  store.claims.fail(build.id, cause, delay === undefined ? null : Date.now() + delay);
+  return [build.id];
+}
 
 /**
  * Enters a job's results. Their bytes are stored already, and the caller holds the transaction. Returns the assets
@@ -39,12 +52,8 @@ export function recordOutcome({ store, planner, retryDelays }: OutcomeParts, out
 
   // A success counts from anyone, but a failure only from the holder of the claim.
   const blamed = held.length === 0 ? [] : failure ? held.map(({ spec }) => ({ spec, failure })) : failed;
-  const struck = blamed.flatMap(({ spec, failure: cause }) => {
-    const build = builds.find(spec, inputs);
-    if (build?.status !== 'pending' || build.isClaimed) return [];
-    const delay = causes[cause.code].isTransient ? retryDelays[build.strikes] : undefined;
-    claims.fail(build.id, cause, delay === undefined ? null : Date.now() + delay);
-    return build.id;
-  });
+  const struck = blamed.flatMap(({ spec, failure: cause }) =>
+    strike({ store, retryDelays }, builds.find(spec, inputs), cause),
+  );
   return struck.length > 0 ? [...new Set([...waiting, ...planner.replanUsersOf(struck)])] : waiting;
 }

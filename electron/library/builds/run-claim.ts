@@ -2,7 +2,7 @@ import { sum } from '../../../shared/numbers.ts';
 import { isSlow, type VariantSpec } from '../../../shared/plan/specs.ts';
 import type { BuildOrder, Built, EarlierBuild } from '../../../shared/tasks.ts';
 import type { Vault } from '../blobs/vault.ts';
-import { loadOf, type JobOptions, type WorkerPool } from '../executors/worker-pool.ts';
+import { loadOf, SLOW_PATIENCE, type JobOptions, type WorkerPool } from '../executors/worker-pool.ts';
 import type { Claim } from '../store/claims.ts';
 import type { Session } from '../store/session.ts';
 import type { Store } from '../store/store.ts';
@@ -14,8 +14,6 @@ export interface RunParts {
   pool: WorkerPool;
 }
 
-/** Multiplies the watchdog's time. */
-const SLOW_PATIENCE = 6;
 /** Slow builds of fewer pixels than this go several to a worker. */
 const PIXELS_TO_FILL_WORKER = 256 * 256;
 

@@ -7,6 +7,7 @@ import type { Store } from '../store/store.ts';
 import { Committer, type CommitterParts } from './committer.ts';
 import { failedOutcome } from './outcome.ts';
 import { isSlowClaim, loadOfClaim, runClaim, type RunParts } from './run-claim.ts';
+import type { Membership } from './team/membership.ts';
 import { QUEUE_SLOTS, WakeQueue } from './wake-queue.ts';
 
 export type SchedulerParts = Omit<RunParts & CommitterParts, 'store' | 'onDriveFault'> & {
@@ -30,6 +31,7 @@ interface Job {
  * Slow builds start only when no quick one is waiting, and quick ones start as if no slow one were running.
  */
 export class Scheduler {
+  team: Pick<Membership, 'lookUp' | 'shareOf'> | undefined;
   readonly #parts: SchedulerParts;
   readonly #queue = new WakeQueue();
   readonly #committer: Committer;
@@ -123,6 +125,7 @@ export class Scheduler {
       await store.db.write(() => planner.planBacklog());
       this.poll();
     }
+    if (this.team) await this.team.lookUp(!!this.#express);
     if (state() === 'working') await this.#fillWorkers();
   }
 
@@ -206,9 +209,12 @@ export class Scheduler {
   }
 
   async #run(job: Job): Promise<void> {
-    const { claim, isExpress, cancellation } = job;
+    const { isExpress, cancellation } = job;
     this.#jobs.add(job);
     try {
+      const claim = this.team ? await this.team.shareOf(job.claim) : job.claim;
+      if (!claim) return this.#end(job);
+      job.claim = claim;
       const built = await runClaim(this.#parts, claim, {
         urgent: isExpress,
         signal: cancellation.signal,
@@ -220,12 +226,17 @@ export class Scheduler {
       this.#committer.add({ claim, ...built });
     } catch (error) {
       if (driveProblemOf(error) || error instanceof WorkersUnavailable) this.#handleFault(error);
-      else if (!cancellation.signal.aborted) this.#committer.add(failedOutcome(claim, failureOf(error, 'internal')));
+      else if (!cancellation.signal.aborted)
+        this.#committer.add(failedOutcome(job.claim, failureOf(error, 'internal')));
     }
+    this.#end(job);
+  }
+
+  #end(job: Job): void {
     this.#jobs.delete(job);
     this.poll();
     // Neither a user who is watching nor the last of a run has anything to gain from batching.
-    if (isExpress || this.#roomFor('quick') === this.#parts.pool.size) this.#committer.flush();
+    if (job.isExpress || this.#roomFor('quick') === this.#parts.pool.size) this.#committer.flush();
   }
 
   #handleFault(error: unknown): void {

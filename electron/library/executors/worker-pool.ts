@@ -58,6 +58,8 @@ interface Lane {
   lastSubject?: string;
 }
 
+/** Multiplies the watchdog's time, for a slow build. */
+export const SLOW_PATIENCE = 6;
 const FIRST_ALLOWANCE = 32 * MiB;
 const RETIRE_AFTER_IDLE_SECONDS = 10;
 const RETIRE_AFTER_ALLOWANCE = 1024 * MiB;

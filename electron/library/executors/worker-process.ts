@@ -47,6 +47,9 @@ export class WorkerProcess {
         GLIBC_TUNABLES: 'glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=134217728',
         // Where this is set, Node parses every root certificate at start-up, and a worker never connects to anything.
         NODE_EXTRA_CA_CERTS: undefined,
+        // It reads strangers' files, and has no use for the team's password.
+        ARTKILN_TEAM: undefined,
+        PGPASSWORD: undefined,
       },
     });
     let lastWords = '';

@@ -3,6 +3,7 @@ import type { BuildReport } from '../../../shared/project/model.ts';
 import { bytesOf } from '../../../shared/project/schema.ts';
 import { reportOf } from './build-report.ts';
 import type { Layout } from './layout.ts';
+import type { MadeHashes } from './made-hashes.ts';
 import type { ProjectParts } from './parts.ts';
 import { ProjectSources } from './sources.ts';
 import { leaveStamp, reportIfUpToDate } from './stamp.ts';
@@ -47,7 +48,7 @@ function merged(earlier: TargetResult | undefined, result: TargetResult): Target
 export async function buildOnce(
   parts: ProjectParts,
   layout: Layout,
-  made: Set<string>,
+  made: MadeHashes,
   { isCheck = false, onWait }: BuildOptions,
 ): Promise<BuildReport> {
   const { store, library } = parts;

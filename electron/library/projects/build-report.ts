@@ -1,6 +1,7 @@
 import { sum } from '../../../shared/numbers.ts';
 import { type BuildReport } from '../../../shared/project/model.ts';
 import { inProject } from './layout.ts';
+import type { MadeHashes } from './made-hashes.ts';
 import type { ProjectSources } from './sources.ts';
 import type { TargetResult } from './target-folder.ts';
 
@@ -14,18 +15,19 @@ export function warningsOf({ survey, others, layout }: ProjectSources): string[]
   return [...survey.warnings, ...unread];
 }
 
-/** `made` has the hashes of what this program has encoded. */
-export function reportOf(sources: ProjectSources, results: TargetResult[], made: Set<string>): BuildReport {
+export function reportOf(sources: ProjectSources, results: TargetResult[], made: MadeHashes): BuildReport {
   const problems = new Map(
     results.flatMap((result) => result.problems).map((problem) => [JSON.stringify(problem), problem]),
   );
-  return {
-    encoded: sum(
+  const countOf = (hashes: Set<string>): number =>
+    sum(
       results.map(
-        ({ entries }) => entries.filter(({ sha256, format }) => format !== 'copy' && made.has(sha256)).length,
+        ({ entries }) => entries.filter(({ sha256, format }) => format !== 'copy' && hashes.has(sha256)).length,
       ),
-    ),
-    fromTeam: 0,
+    );
+  return {
+    encoded: countOf(made),
+    fromTeam: countOf(made.fromTeam.difference(made)),
     written: results.flatMap(({ written }) => written).sort(),
     removed: results.flatMap(({ removed }) => removed).sort(),
     errors: [...problems.keys()].sort().map((key) => problems.get(key)!),

@@ -9,6 +9,7 @@ import { trimLibrary } from './build-once.ts';
 import { reportOf } from './build-report.ts';
 import { QUIET_MS } from './enrolment.ts';
 import type { Layout } from './layout.ts';
+import type { MadeHashes } from './made-hashes.ts';
 import type { ProjectParts } from './parts.ts';
 import { ProjectSources } from './sources.ts';
 import { TargetFolder, totalsOf, type TargetResult } from './target-folder.ts';
@@ -29,7 +30,7 @@ export class LiveBuild {
   readonly results = new Map<string, TargetResult>();
   readonly #parts: ProjectParts;
   readonly #listener: LiveListener;
-  readonly #made: Set<string>;
+  readonly #made: MadeHashes;
   readonly #folders: TargetFolder[];
   readonly #watcher: FolderWatcher;
   readonly #stops: (() => void)[] = [];
@@ -41,7 +42,7 @@ export class LiveBuild {
   #lastTold: string | undefined;
   #isClosed = false;
 
-  constructor(parts: ProjectParts, layout: Layout, hasWindow: boolean, made: Set<string>, listener: LiveListener) {
+  constructor(parts: ProjectParts, layout: Layout, hasWindow: boolean, made: MadeHashes, listener: LiveListener) {
     this.#parts = parts;
     this.#listener = listener;
     this.#made = made;

@@ -13,6 +13,7 @@ import { giveConsent } from './consent.ts';
 import { copyIn, planDrop, type Overwriting } from './drops.ts';
 import { ConsentNeeded, layoutOf, type Layout } from './layout.ts';
 import { LiveBuild, POLL_MS } from './live.ts';
+import { MadeHashes } from './made-hashes.ts';
 import { outputDetails } from './output-details.ts';
 import type { ProjectParts } from './parts.ts';
 import { editProjectFile, projectFileIn, readProjectText, replaceProjectText } from './project-file.ts';
@@ -33,8 +34,7 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
   readonly folder: string;
   readonly #parts: ProjectParts;
   readonly #options: ProjectOptions;
-  /** The hashes of what this program has encoded since its last report. */
-  readonly #made = new Set<string>();
+  readonly #made = new MadeHashes();
   #live: LiveBuild | undefined;
   #problem: Error | null = null;
   #reloading = Promise.resolve();
@@ -53,6 +53,10 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
 
   noteMade(hashes: string[]): void {
     for (const sha256 of hashes) this.#made.add(sha256);
+  }
+
+  noteFromTeam(hashes: string[]): void {
+    for (const sha256 of hashes) this.#made.fromTeam.add(sha256);
   }
 
   /** Throws a ConfigError for bad settings. */

@@ -28,7 +28,7 @@ const COLUMNS =
 export const UNUSED = `kind <> 'analysis' AND status = 'done'
   AND NOT EXISTS (SELECT 1 FROM wants WHERE build = builds.id) AND NOT EXISTS (SELECT 1 FROM results WHERE build = builds.id)`;
 
-const keyOf = (spec: BuildSpec, inputs: string[]): string => hash('sha256', keyText(spec, inputs));
+export const keyOf = (spec: BuildSpec, inputs: string[]): string => hash('sha256', keyText(spec, inputs));
 
 /** Builds by their keys, and the artifacts of those that are done. */
 export class Builds extends Table {

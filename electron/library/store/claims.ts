@@ -29,6 +29,7 @@ const ATTEMPTS_KEPT = 20;
 // since it may make just what the next would.
 const CLAIMABLE = `
   b.status = 'pending' AND b.claimed_by IS NULL AND b.retry_at NOT BETWEEN @now + 1 AND @now + 60000
+  AND NOT is_held_back(b.id)
   AND NOT EXISTS (
     SELECT 1 FROM build_inputs own CROSS JOIN build_inputs other USING (sha256) CROSS JOIN builds running ON running.id = other.build
     WHERE own.build = b.id AND running.claimed_by IS NOT NULL)`;

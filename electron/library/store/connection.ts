@@ -17,6 +17,8 @@ const LOCKED_OUT_AFTER_MS = 1500;
 export class Connection {
   readonly path: string;
   readonly #options: ConnectionOptions;
+  /** Answers SQL's `is_held_back(build)`: whether this program is to leave a pending build to its team. */
+  isHeldBack: (build: number) => boolean = () => false;
   #handle: Database.Database | undefined;
   #isClosed = false;
   #inode: number;
@@ -28,7 +30,7 @@ export class Connection {
   constructor(path: string, options: ConnectionOptions = {}) {
     this.path = path;
     this.#options = options;
-    this.#handle = openDatabase(path, options);
+    this.#handle = this.#open();
     this.#inode = statSync(path).ino;
   }
 
@@ -40,7 +42,13 @@ export class Connection {
   /** Opens on demand after a `reopen` that failed, so that each use meanwhile fails with the real cause. */
   get #database(): Database.Database {
     if (this.#isClosed) throw new LibraryError('The library is closed.');
-    return (this.#handle ??= openDatabase(this.path, this.#options));
+    return (this.#handle ??= this.#open());
+  }
+
+  #open(): Database.Database {
+    return openDatabase(this.path, this.#options).function('is_held_back', (build) =>
+      Number(this.isHeldBack(build as number)),
+    );
   }
 
   #prepared(sql: string): Database.Statement {

@@ -28,7 +28,10 @@ export class Sharing extends Table {
   }
 
   hasPending(): boolean {
-    return !!this.db.value(`SELECT 1 FROM builds WHERE status = 'pending' AND claimed_by IS NULL`) || !!this.db.value('SELECT 1 FROM builds WHERE claimed_by IS NOT NULL');
+    return (
+      !!this.db.value(`SELECT 1 FROM builds WHERE status = 'pending' AND claimed_by IS NULL`) ||
+      !!this.db.value('SELECT 1 FROM builds WHERE claimed_by IS NOT NULL')
+    );
   }
 
   lastId(): number {

@@ -22,6 +22,7 @@ import { ProjectRoots } from './project-roots.ts';
 import { Roots } from './roots.ts';
 import { Sessions } from './sessions.ts';
 import { Settings } from './settings.ts';
+import { Sharing } from './sharing.ts';
 
 export interface Store {
   /** The library's folder, or its portable file. */
@@ -48,6 +49,7 @@ export interface Store {
   roots: Roots;
   sessions: Sessions;
   settings: Settings;
+  sharing: Sharing;
   close(): void;
 }
 
@@ -76,6 +78,7 @@ export function connect(path: string, options: ConnectionOptions = {}): Store {
     roots: new Roots(db),
     sessions: new Sessions(db),
     settings,
+    sharing: new Sharing(db),
     close: () => db.close(),
   };
 }

@@ -10,7 +10,7 @@ import { jsonLinesIn, until } from './processes.ts';
  * Real workers that can be watched and told to misbehave. Rules map a file's name to `crash`, `hang`, `hog`, `hold` or
  * `hold-reply`. Besides: `failWidth` (an encode of that width throws), `startUp: 'crash'` and `startUpMs`.
  */
-function faultyWorkers(initialRules = {}) {
+export function faultyWorkers(initialRules = {}) {
   const folder = temporaryFolder();
   const [rules, log, hook, script] = ['rules', 'log', 'hook.mjs', 'worker.mjs'].map((name) => join(folder, name));
   const quoted = JSON.stringify;

@@ -14,7 +14,10 @@ const JOBS_A_SLOT = 2;
 const JOBS_A_SLOT_WITH_NO_WORKERS_HERE = 8;
 const MOST_EMPTY_ENDINGS = 3;
 const NO_RESULT: Failure = { code: 'internal', message: "The team's workers left no result that can be used." };
-const DAMAGED: Failure = { code: 'original-damaged', message: 'The stored original no longer matches what was imported.' };
+const DAMAGED: Failure = {
+  code: 'original-damaged',
+  message: 'The stored original no longer matches what was imported.',
+};
 
 /** Sends a library's builds to the team's workers, and follows them. They stay pending, and unclaimed, meanwhile. */
 export class Dispatcher {
@@ -85,7 +88,10 @@ export class Dispatcher {
     const { store, planner, leavesAllToTeam, onFailed } = this.#parts;
     if (!leavesAllToTeam) return void this.#kept.add(id);
     const assets = await store.db.write(() => {
-      const build = store.builds.find(spec, store.sharing.inputsOf(id).map(({ sha256 }) => sha256));
+      const build = store.builds.find(
+        spec,
+        store.sharing.inputsOf(id).map(({ sha256 }) => sha256),
+      );
       return planner.replanUsersOf(strike(this.#parts, build, failure));
     });
     onFailed(assets);
@@ -105,7 +111,7 @@ export class Dispatcher {
     this.workers = await this.#connection.roster.present();
     const slots = sum(this.workers.map((worker) => (worker.isCompatible ? worker.slots : 0)));
     const most = leavesAllToTeam ? Math.max(1, slots) * JOBS_A_SLOT_WITH_NO_WORKERS_HERE : slots * JOBS_A_SLOT;
-    for (let build; this.#followed.size < most && isWorking() && (build = this.#nextToSend()); ) {
+    for (let build; this.#followed.size < most && isWorking() && (build = this.#nextToSend());) {
       if (build.id > lookedUpTo) return;
       const job = jobFor(store.sharing, build);
       if (job && (leavesAllToTeam || isWorthSending(job))) await this.#sendOne(build, job);

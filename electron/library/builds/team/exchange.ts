@@ -11,6 +11,7 @@ import type { TeamParts } from './parts.ts';
 import { takeResults } from './take-results.ts';
 
 const LOOKED_UP_AT_ONCE = 500;
+const FAREWELL_MS = 500;
 const ROUND_MS = 100;
 const IDLE_ROUND_MS = 1000;
 /** A server that takes this long over an empty question, twice running, slows a build more than it helps. */
@@ -45,7 +46,10 @@ export class Exchange {
     this.#onFault = (error) => this.#isEnded || onFault(error);
     // Apart from one another, so that a long transfer holds up nothing else.
     const roundMs = (): number => (parts.store.sharing.hasPending() ? ROUND_MS : IDLE_ROUND_MS);
-    void this.#repeat(() => HEARTBEAT_MS, () => this.#showLife());
+    void this.#repeat(
+      () => HEARTBEAT_MS,
+      () => this.#showLife(),
+    );
     if (!connection.canWrite) return;
     void this.#repeat(roundMs, () => this.#give());
     void this.#repeat(roundMs, () => this.#dispatch());
@@ -56,7 +60,7 @@ export class Exchange {
   }
 
   async #repeat(intervalMs: () => number, round: () => Promise<void>): Promise<void> {
-    for (let wait = ROUND_MS; !this.#isEnded; ) {
+    for (let wait = ROUND_MS; !this.#isEnded;) {
       try {
         await setTimeout(wait, null, { signal: this.#ending.signal });
         await round();
@@ -146,7 +150,7 @@ export class Exchange {
     if (!this.#hasForgottenOthers && sharing.hasSharedWithOthersThan(teamId))
       await db.write(() => sharing.forgetOthersThan(teamId));
     this.#hasForgottenOthers = true;
-    for (let given: number | null = 0; given !== null && !this.#isEnded; ) {
+    for (let given: number | null = 0; given !== null && !this.#isEnded;) {
       given = await giveResults(this.#parts, this.connection);
       this.#tally.given += given ?? 0;
       await this.#releaseSpentLeases();
@@ -169,8 +173,12 @@ export class Exchange {
     if (this.connection.canWrite && !this.#isEnded) await this.#give().catch(this.#onFault);
   }
 
-  /** Leases that are left run out by themselves. */
-  end(): void {
+  /** Never rejects. A lease that cannot be given back promptly runs out by itself. */
+  async end(): Promise<void> {
     this.#ending.abort();
+    const leases = [...this.#leases.values()];
+    if (leases.length === 0) return;
+    const released = this.connection.queue().then((queue) => queue.release(leases));
+    await Promise.race([released.catch(() => {}), setTimeout(FAREWELL_MS, null, { ref: false })]);
   }
 }

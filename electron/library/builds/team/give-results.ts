@@ -9,7 +9,10 @@ const GIVEN_AT_ONCE = 200;
  * Publishes some of what this library has built and the team has not been given, whenever that was built. Returns how
  * many the team lacked, or null once none is left.
  */
-export async function giveResults({ store, vault }: TeamParts, { cache, teamId }: TeamConnection): Promise<number | null> {
+export async function giveResults(
+  { store, vault }: TeamParts,
+  { cache, teamId }: TeamConnection,
+): Promise<number | null> {
   const [batch] = inBatches(store.sharing.unshared(GIVEN_AT_ONCE));
   if (!batch) return null;
   const held = await cache.holds(batch.map(({ key }) => key));
@@ -29,6 +32,11 @@ export async function giveResults({ store, vault }: TeamParts, { cache, teamId }
   }
 
   const given = await publish(lacking);
-  await store.db.write(() => store.sharing.markShared(batch.map(({ id }) => id), teamId));
+  await store.db.write(() =>
+    store.sharing.markShared(
+      batch.map(({ id }) => id),
+      teamId,
+    ),
+  );
   return given;
 }

@@ -23,4 +23,5 @@ export function isWorthSending({ spec, input }: TeamJob): boolean {
   return spec.width * spec.height * SECONDS_A_PIXEL > SECONDS_A_JOB + input.size / BYTES_A_SECOND;
 }
 
-export const isWorthLeasing = ({ spec, input }: TeamJob): boolean => isSlow(spec) || input.size >= SMALLEST_WORTH_A_LEASE;
+export const isWorthLeasing = ({ spec, input }: TeamJob): boolean =>
+  isSlow(spec) || input.size >= SMALLEST_WORTH_A_LEASE;

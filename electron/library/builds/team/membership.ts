@@ -27,8 +27,9 @@ export class Membership {
 
   readonly #followLink = (): void => {
     const { connection } = this.#link;
-    this.#exchange?.end();
-    this.#exchange = connection && new Exchange(this.#parts, connection, this.tally, (error) => this.#handleFault(error));
+    void this.#exchange?.end();
+    this.#exchange =
+      connection && new Exchange(this.#parts, connection, this.tally, (error) => this.#handleFault(error));
     this.#parts.onFreed();
     this.#parts.onWaitingChanged();
   };
@@ -47,9 +48,12 @@ export class Membership {
   get #obstacle(): string | null {
     const { connection, problem } = this.#link;
     if (!this.#parts.leavesAllToTeam) return null;
-    if (!connection?.canWrite && problem) return problem;
+    // The link tells of its own problems.
+    if (problem) return null;
     if (connection && !connection.canWrite)
-      return this.#exchange?.isCaughtUp ? "The team's cache lacks some results, and this user may not send jobs." : null;
+      return this.#exchange?.isCaughtUp
+        ? "The team's cache lacks some results, and this user may not send jobs."
+        : null;
     const workers = this.#exchange?.dispatcher.workers;
     if (!workers || workers.some(({ isCompatible }) => isCompatible)) return null;
     return workers.length > 0
@@ -88,7 +92,9 @@ export class Membership {
       return claim;
     }
     if (own.length === claim.builds.length) return claim;
-    await db.write(() => claims.release(claims.stillHeld(claim).flatMap((build) => (own.includes(build) ? [] : build.id))));
+    await db.write(() =>
+      claims.release(claims.stillHeld(claim).flatMap((build) => (own.includes(build) ? [] : build.id))),
+    );
     const [first, ...rest] = own;
     return first && { ...claim, builds: [first, ...rest] };
   }
@@ -99,9 +105,10 @@ export class Membership {
     await this.#exchange?.finish();
   }
 
-  end(): void {
+  async end(): Promise<void> {
     this.#link.off('change', this.#followLink);
-    this.#exchange?.end();
+    const ended = this.#exchange?.end();
     this.#exchange = undefined;
+    await ended;
   }
 }

@@ -27,7 +27,11 @@ function enter({ store, planner }: TeamParts, team: string, found: Found[]): Fou
   const pending = new Set(sharing.pendingAmong(found.map(({ id }) => id)).map(({ id }) => id));
   const wanted = found.filter(({ id }) => pending.has(id));
   for (const { id, spec, entry, builtOn } of wanted) {
-    builds.finish(spec, sharing.inputsOf(id).map(({ sha256 }) => sha256), entry);
+    builds.finish(
+      spec,
+      sharing.inputsOf(id).map(({ sha256 }) => sha256),
+      entry,
+    );
     sharing.markTaken(id, team, builtOn);
   }
   planner.replanUsersOf(wanted.map(({ id }) => id));

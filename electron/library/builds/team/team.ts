@@ -3,7 +3,7 @@ import { TeamLink } from '../../executors/team/link.ts';
 import { Membership } from './membership.ts';
 import type { TeamParts } from './parts.ts';
 
-export { BadAddress, parseAddress, type TeamAddress } from '../../executors/team/address.ts';
+export { parseAddress, type TeamAddress } from '../../executors/team/address.ts';
 export { askTeam } from '../../executors/team/link.ts';
 export { TeamWorker } from '../../executors/team/team-worker.ts';
 

@@ -9,7 +9,7 @@ export interface TeamAddress {
   config: ClientConfig;
 }
 
-export class BadAddress extends LibraryError {}
+class BadAddress extends LibraryError {}
 
 const isOnThisMachine = (host: string): boolean => /^(localhost$|127(\.\d+){3}$|::1$|\/)/.test(host);
 
@@ -27,19 +27,23 @@ function tlsFor(host: string, options: URLSearchParams): ClientConfig['ssl'] {
 }
 
 /** Its errors never quote the text, which may hold a password. */
-export function parseAddress(text: string): TeamAddress {
+export function parseAddress(text: string, givenPassword = ''): TeamAddress {
   try {
     const url = new URL(text.trim());
     // A password with a bare "/", "?" or "#" would be read, and shown, as part of what follows the host.
     const isSplitWrongly = (url.pathname + url.search + url.hash).includes('@');
     if (!/^postgres(ql)?:$/.test(url.protocol) || !url.hostname || isSplitWrongly) throw new TypeError();
     const host = decodeURIComponent(url.hostname).replace(/^\[|\]$/g, '');
-    const password = url.searchParams.get('password') ?? decodeURIComponent(url.password);
+    const password = givenPassword || (url.searchParams.get('password') ?? decodeURIComponent(url.password));
     const [user, database] = [url.username, url.pathname.slice(1)].map(decodeURIComponent);
     const ssl = tlsFor(host, url.searchParams);
     url.password = '';
     url.searchParams.delete('password');
-    return { label: url.href, password, config: { host, port: Number(url.port || 5432), user, password, database, ssl } };
+    return {
+      label: url.href,
+      password,
+      config: { host, port: Number(url.port || 5432), user, password, database, ssl },
+    };
   } catch (error) {
     if (error instanceof BadAddress) throw error;
     throw new BadAddress(

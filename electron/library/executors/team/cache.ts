@@ -55,7 +55,9 @@ export class TeamCache {
   /** Bytes go before the rows that name them. The first result for a key stays, so a late one does no harm. */
   async publish(results: { key: string; entry: CacheEntry }[], read: (sha256: string) => Bytes): Promise<void> {
     const artifacts = results.flatMap(({ entry }) => entry.artifacts);
-    await pMap(artifacts, (blob) => this.#blobs.upload(blob, () => read(blob.sha256)), { concurrency: CONNECTIONS - 1 });
+    await pMap(artifacts, (blob) => this.#blobs.upload(blob, () => read(blob.sha256)), {
+      concurrency: CONNECTIONS - 1,
+    });
     const rows = results.map(({ key, entry }) => ({ key, entry, blobs: entry.artifacts.map(({ sha256 }) => sha256) }));
     const json = JSON.stringify(rows);
     await this.#db.rows(

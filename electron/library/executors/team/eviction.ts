@@ -27,7 +27,7 @@ const EVICT = `
 
 /** Removes what was least recently used until the cache is within its cap. Returns the bytes freed. */
 export async function evict(db: TeamDatabase): Promise<number> {
-  for (let freed = 0; ; ) {
+  for (let freed = 0; ;) {
     const { count, bytes } = await db.transaction(async (locked) => {
       await locked.executeSql(`SELECT pg_advisory_xact_lock(hashtext('artkiln.evict'))`);
       return (await locked.executeSql(EVICT)).rows[0] as { count: number; bytes: number };

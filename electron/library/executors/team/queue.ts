@@ -99,7 +99,11 @@ export class TeamQueue {
 
   /** Takes one job at a time. The job's signal fires if its lease is lost. */
   async work(handle: (job: Job<unknown>) => Promise<JobOutcome>): Promise<void> {
-    const pace = { pollingIntervalSeconds: 2, notifyPollingIntervalSeconds: 2, heartbeatRefreshSeconds: HEARTBEAT_MS / 1000 };
+    const pace = {
+      pollingIntervalSeconds: 2,
+      notifyPollingIntervalSeconds: 2,
+      heartbeatRefreshSeconds: HEARTBEAT_MS / 1000,
+    };
     const id: string = await this.#boss.work<unknown>(QUEUE, pace, ([job]) =>
       // Otherwise a quick job would be followed by the rest of the polling interval.
       handle(job!).finally(() => this.#boss.notifyWorker(id)),

@@ -137,7 +137,7 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
   async #publish(key: string, built: Built): Promise<void> {
     const content = built.made[0]?.content;
     const signal = AbortSignal.any([this.#stopping.signal, AbortSignal.timeout(MOST_WAIT_TO_PUBLISH_MS)]);
-    for (let isPublished = false; ; ) {
+    for (let isPublished = false; ;) {
       await this.#use(async ({ cache }) => {
         await cache.publish([{ key, entry: entryOf(built) }], () =>
           'bytes' in content! ? [content.bytes] : createReadStream(content!.path),

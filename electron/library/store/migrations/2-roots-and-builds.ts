@@ -46,6 +46,9 @@ CREATE TABLE builds (
   attempt INTEGER NOT NULL DEFAULT 0,
   strikes INTEGER NOT NULL DEFAULT 0,
   claimed_by TEXT REFERENCES sessions ON DELETE SET NULL,
+  -- The team whose cache has been given it, and the teammate's machine that it came from.
+  shared_with TEXT,
+  built_on TEXT,
   CHECK ((status = 'error') = (error_code IS NOT NULL)),
   CHECK (claimed_by IS NULL OR status = 'pending')
 ) STRICT;
@@ -174,6 +177,7 @@ ALTER TABLE new_assets RENAME TO assets;`;
 
 const indexes = `
 CREATE INDEX builds_due ON builds (slow, due_at) WHERE status = 'pending' AND claimed_by IS NULL;
+CREATE INDEX builds_unshared ON builds (kind = 'analysis') WHERE status = 'done' AND shared_with IS NULL;
 CREATE INDEX builds_claimed ON builds (claimed_by) WHERE claimed_by IS NOT NULL;
 CREATE INDEX build_inputs_by_hash ON build_inputs (sha256);
 CREATE INDEX artifacts_by_hash ON artifacts (sha256);

@@ -1,0 +1,17 @@
+import prettyBytes from 'pretty-bytes';
+import { counted, formatCount } from '../words.ts';
+import type { TeamStatus, TeamWorkerStatus } from './model.ts';
+
+const size = (bytes: number): string => prettyBytes(bytes, { binary: true });
+
+export function describeCache({ cache: { results, bytes, capBytes, hits } }: TeamStatus): string {
+  return `${counted(results, 'result')}, ${size(bytes)} of ${size(capBytes)}, ${counted(hits, 'hit')}`;
+}
+
+export function describeQueue({ queue: { waiting, running } }: TeamStatus): string {
+  return `${formatCount(waiting)} waiting, ${formatCount(running)} being built`;
+}
+
+export function describeWorker({ slots, busy, isCompatible }: TeamWorkerStatus): string {
+  return `${busy} of ${counted(slots, 'core')} busy${isCompatible ? '' : ', on another version of Artkiln'}`;
+}
