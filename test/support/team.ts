@@ -13,7 +13,7 @@ import { makeProject, oneTarget } from './project.ts';
 export const teams = await loadTeams();
 
 /** One server for a file of tests, each of which takes a database of its own. */
-export function useServer() {
+export function serverForFile() {
   const server = {};
   beforeAll(async () => void (skipsPostgres || Object.assign(server, await startPostgres())));
   afterAll(() => server.remove?.());

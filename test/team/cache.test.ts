@@ -7,9 +7,9 @@ import { MiB } from '../../shared/numbers.ts';
 import { faultyWorkers } from '../support/faults/rig.ts';
 import { startCli, temporaryFolder } from '../support/library.ts';
 import { PASSWORD, skipsPostgres, sql } from '../support/postgres.ts';
-import { ask, checkout, member, outputOf, statusOf, useServer } from '../support/team.ts';
+import { ask, checkout, member, outputOf, statusOf, serverForFile } from '../support/team.ts';
 
-const server = useServer();
+const server = serverForFile();
 const QUICK = { format: 'dds' };
 const refOf = (bytes) => ({ sha256: hash('sha256', bytes), size: bytes.length });
 

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { until } from '../support/faults/processes.ts';
 import { faultyWorkers } from '../support/faults/rig.ts';
 import { PASSWORD, skipsPostgres, sql } from '../support/postgres.ts';
-import { cableTo, checkout, member, outputOf, statusOf, useServer, workerCommand, workerFor } from '../support/team.ts';
+import { cableTo, checkout, member, outputOf, statusOf, serverForFile, workerCommand, workerFor } from '../support/team.ts';
 
-const server = useServer();
+const server = serverForFile();
 const hashesIn = (project, count) =>
   Array.from({ length: count }, (_, n) => hash('sha256', project.read(`art/art_${n}.png`)));
 const holding = (names) => Object.fromEntries(names.map((name) => [name, 'hold']));

@@ -5,9 +5,9 @@ import { analysisSpec } from '../../shared/plan/specs.ts';
 import { until } from '../support/faults/processes.ts';
 import { faultyWorkers } from '../support/faults/rig.ts';
 import { skipsPostgres, sql } from '../support/postgres.ts';
-import { ask, checkout, member, outputOf, SLOW, statusOf, useServer, workerFor } from '../support/team.ts';
+import { ask, checkout, member, outputOf, SLOW, statusOf, serverForFile, workerFor } from '../support/team.ts';
 
-const server = useServer();
+const server = serverForFile();
 
 describe.skipIf(skipsPostgres)("the team's workers", () => {
   test('are waited for, in so many words, by someone who builds nothing', async () => {

@@ -48,7 +48,6 @@ test(
     await button('Join').click();
     await expect(dialog).toContainText('refused the user name or password');
     await expectAccessible(page);
-    await page.screenshot({ path: '/tmp/team/1.png' }); // SHOT
     await page.getByLabel('Password').fill(PASSWORD);
     await button('Test connection').click();
     await expect(dialog).toContainText('It answers, with 2 results');
@@ -69,7 +68,6 @@ test(
     expect(await build(other, '--team', url, '--workers', '0')).toMatchObject({ fromTeam: 1 });
     await expect(dialog).toContainText(hostname());
     await expectAccessible(page);
-    await page.screenshot({ path: '/tmp/team/2.png' }); // SHOT
     await idleFor(0);
     await expect(dialog).not.toContainText(hostname());
 
@@ -78,7 +76,6 @@ test(
     await page.keyboard.press('Escape');
     await ui.asset('door.png').click();
     await expect(page.getByRole('list', { name: 'Outputs' })).toContainText(`Built on ${hostname()}`);
-    await page.screenshot({ path: '/tmp/team/3.png' }); // SHOT
   },
 );
 

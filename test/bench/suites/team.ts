@@ -116,8 +116,8 @@ async function sustained(server, size) {
     await cache.noteUsed([key]);
     results.push(entry.artifacts[0]);
   }
-  const connected = (count, use, others = []) =>
-    count === 0 ? use(others) : askTeam(address, (connection) => connected(count - 1, use, [...others, connection]));
+  const connected = (count, body, others = []) =>
+    count === 0 ? body(others) : askTeam(address, (connection) => connected(count - 1, body, [...others, connection]));
 
   await connected(SIMULATED_WORKERS, async (connections) => {
     for (const connection of connections) await worker(connection, await connection.startQueue({ isForWorker: true }));
