@@ -161,6 +161,8 @@ const windowTasks = {
   screenshots: script('test/bench/screenshots.ts'),
 };
 
+// A developer's own team must never be sent what the tests and benchmarks make.
+if (task !== 'start' && task !== 'dev') delete process.env.ARTKILN_TEAM;
 needNode();
 needDependencies();
 if (task === 'check') {

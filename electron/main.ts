@@ -19,14 +19,14 @@ function runApp(launch: Launch): void {
   registerScheme();
   const host = new Host(launch.workers);
   const teamHost = new TeamHost(host);
-  // The library opens, and its backlog starts, while Chromium is still starting.
-  const opened = host.openFirst(launch.library);
+  // The library opens, and its backlog starts, while Chromium is still starting. A team comes first, as it may have the results.
+  const opened = teamHost.resume(launch.team).then(() => host.openFirst(launch.library));
   const ready = app.whenReady().then(async () => {
     lockDownSession();
     serveScheme(host);
     serveRequests({ ...createHandlers(host), ...teamHost.handlers });
     void clearCopies();
-    await Promise.all([opened, teamHost.resume()]);
+    await opened;
     installMenu(host);
     showWindow();
   });

@@ -1,3 +1,4 @@
+import { app } from 'electron';
 import type { TeamRequestName } from '../../shared/ipc.ts';
 import type { TeamState } from '../../shared/team/model.ts';
 import { loadTeams, type Library, type Team, type TeamAddress } from '../library/library.ts';
@@ -56,14 +57,16 @@ export class TeamHost {
     return changed;
   }
 
-  /** Rejoins the team of last time, if there was one. Call once the app is ready. */
-  async resume(): Promise<void> {
+  /** Joins the team that is named, for this launch only, or else that of last time, if there was one. */
+  async resume(named: string | undefined): Promise<void> {
+    if (!named && !readPreferences().team) return;
     try {
-      const saved = rememberedTeam();
+      await app.whenReady();
+      const saved = named ? { address: named, password: '' } : rememberedTeam();
       if (saved) await this.#join((await loadTeams()).parseAddress(saved.address, saved.password));
     } catch (error) {
       log.warn(error);
-      this.#host.tellProblem('The team could not be rejoined. Join it again under Team.');
+      this.#host.tellProblem('The team could not be joined. Join it again under Library › Team.');
     }
   }
 

@@ -4,6 +4,7 @@ import {
   FileQuestion,
   Play,
   HardDrive,
+  Users,
   Images,
   Library,
   Plus,
@@ -114,6 +115,11 @@ function ThemeSwitch(): ReactNode {
   return <NavItem icon={SunMoon} label="Theme" onClick={choose} />;
 }
 
+/** Only while a team is joined, as a reminder that art is being shared. */
+function TeamItem(): ReactNode {
+  return useLive('teamState') && <NavItem icon={Users} label="Team" onClick={() => openDialog('team')} />;
+}
+
 export function Sidebar({ activity: { pending, done, error, trash, missing } }: { activity: Activity }): ReactNode {
   const { shelf, folder } = useList(({ place }) => place);
   return (
@@ -153,6 +159,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
       <div className="sidebar-foot">
         {!isProject() && <NavItem icon={SlidersHorizontal} label="Recipes" onClick={() => openDialog('recipes')} />}
         <NavItem icon={HardDrive} label="Storage" onClick={() => openDialog('storage')} />
+        <TeamItem />
         <ThemeSwitch />
         <LibrarySwitch />
       </div>

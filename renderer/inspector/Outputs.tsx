@@ -45,7 +45,7 @@ function Output({ output, isShown, onShow }: { output: OutputDetail; isShown: bo
             <dt>GPU memory</dt> <dd>{prettyBytes(made.gpuBytes, { binary: true })}</dd>
           </div>
         )}
-        {made && (
+        {builtOn !== undefined && (
           <div>
             <dt>Built on</dt>{' '}
             <dd>

@@ -77,8 +77,8 @@ export interface OutputDetail {
   message: string | null;
   /** The last good one, with its path from the project's folder. Null for a file that is copied. */
   made: (PictureEntry & { file: string; variant: Variant }) | null;
-  /** The teammate's machine that made it. Null for this one. */
-  builtOn: string | null;
+  /** In a team: the teammate's machine that made it, or null for this one. */
+  builtOn?: string | null;
   settings: Settings;
   /** With the line in `artkiln.json`, and the patterns of a rule. */
   origins: Partial<Record<SettingName, Origin & { line?: number; match?: string[] }>>;

@@ -4,7 +4,16 @@ import { describe, expect, test } from 'vitest';
 import { until } from '../support/faults/processes.ts';
 import { faultyWorkers } from '../support/faults/rig.ts';
 import { PASSWORD, skipsPostgres, sql } from '../support/postgres.ts';
-import { cableTo, checkout, member, outputOf, statusOf, serverForFile, workerCommand, workerFor } from '../support/team.ts';
+import {
+  cableTo,
+  checkout,
+  member,
+  outputOf,
+  statusOf,
+  serverForFile,
+  workerCommand,
+  workerFor,
+} from '../support/team.ts';
 
 const server = serverForFile();
 const hashesIn = (project, count) =>

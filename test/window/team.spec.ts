@@ -113,8 +113,7 @@ test('rejoins its team at the next launch', { tag: '@electron' }, async ({ home,
   const url = await server.newDatabase();
   await build(await projectWith(join(home, 'theirs'), ['door']), '--team', url);
   save(join(home, 'user-data/preferences.json'), JSON.stringify({ team: { address: url } }));
-  const { page, clickMenu } = await launch({ library: await projectWith(join(home, 'mine'), ['door']) });
-  await page.locator('.workspace').waitFor();
-  await clickMenu('team');
+  const { page, button } = await launch({ library: await projectWith(join(home, 'mine'), ['door']) });
+  await button('Team').click();
   await expect(page.getByRole('dialog')).toContainText('2 results taken from the team');
 });

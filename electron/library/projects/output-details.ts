@@ -42,7 +42,7 @@ export function outputDetails(
           bytes: output!.bytes!,
         },
       },
-      builtOn: output?.build ? sharing.builtOn(output.build) : null,
+      builtOn: output?.build ? sharing.builtOn(output.build) : undefined,
       settings,
       origins: Object.fromEntries(
         Object.entries(origins).map(([setting, origin]) => [setting, placed(setting, origin)]),

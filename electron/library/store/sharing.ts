@@ -6,6 +6,8 @@ export interface KeyedBuild {
   id: number;
   key: string;
   spec: BuildSpec;
+  /** Their hashes, in order. */
+  inputs: string[];
 }
 
 export interface BuildInput {
@@ -15,15 +17,22 @@ export interface BuildInput {
   extension: string | null;
 }
 
-type Row = Omit<KeyedBuild, 'spec'> & { spec: string };
+type Row = Omit<KeyedBuild, 'spec' | 'inputs'> & { spec: string; inputs: string };
 
-const parsed = (row: Row): KeyedBuild => ({ ...row, spec: JSON.parse(row.spec) as BuildSpec });
+const COLUMNS = `id, key, spec,
+  (SELECT json_group_array(sha256 ORDER BY position) FROM build_inputs WHERE build = builds.id) AS inputs`;
+
+const parsed = (row: Row): KeyedBuild => ({
+  ...row,
+  spec: JSON.parse(row.spec) as BuildSpec,
+  inputs: JSON.parse(row.inputs) as string[],
+});
 
 /** What a library has to ask of its team, and what it has to give. */
 export class Sharing extends Table {
   /** Builds are numbered in the order that they were first wanted. */
   pendingAfter(id: number, limit: number): KeyedBuild[] {
-    const sql = `SELECT id, key, spec FROM builds WHERE id > ? AND +status = 'pending' ORDER BY id LIMIT ?`;
+    const sql = `SELECT ${COLUMNS} FROM builds WHERE id > ? AND +status = 'pending' ORDER BY id LIMIT ?`;
     return this.db.all<Row>(sql, id, limit).map(parsed);
   }
 
@@ -41,7 +50,7 @@ export class Sharing extends Table {
   pendingAmong(ids: number[]): (KeyedBuild & { isClaimed: boolean })[] {
     return this.db
       .all<Row & { owner: string | null }>(
-        `SELECT id, key, spec, claimed_by AS owner FROM builds WHERE id IN ${LIST} AND +status = 'pending'`,
+        `SELECT ${COLUMNS}, claimed_by AS owner FROM builds WHERE id IN ${LIST} AND +status = 'pending'`,
         JSON.stringify(ids),
       )
       .map(({ owner, ...row }) => ({ ...parsed(row), isClaimed: owner !== null }));
@@ -50,7 +59,7 @@ export class Sharing extends Table {
   /** From the far end of the line, which this machine would reach last. */
   lastInLine(isSlow: boolean, except: number[]): KeyedBuild | undefined {
     const row = this.db.get<Row>(
-      `SELECT id, key, spec FROM builds INDEXED BY builds_due WHERE slow = @slow AND status = 'pending' AND claimed_by IS NULL
+      `SELECT ${COLUMNS} FROM builds INDEXED BY builds_due WHERE slow = @slow AND status = 'pending' AND claimed_by IS NULL
        AND retry_at NOT BETWEEN @now + 1 AND @now + 60000 AND id NOT IN (SELECT value FROM json_each(@except))
        ORDER BY due_at DESC, id DESC LIMIT 1`,
       { slow: Number(isSlow), now: Date.now(), except: JSON.stringify(except) },
@@ -58,11 +67,12 @@ export class Sharing extends Table {
     return row && parsed(row);
   }
 
-  inputsOf(build: number): BuildInput[] {
-    return this.db.all(
+  /** Of a build that has one input. */
+  inputOf(build: number): BuildInput | undefined {
+    return this.db.get(
       `SELECT i.sha256, o.bytes AS size,
          (SELECT extension FROM wants w CROSS JOIN revisions r ON r.asset = w.asset WHERE w.build = i.build AND r.sha256 = i.sha256) AS extension
-       FROM build_inputs i JOIN originals o USING (sha256) WHERE i.build = ? ORDER BY position`,
+       FROM build_inputs i JOIN originals o USING (sha256) WHERE i.build = ?`,
       build,
     );
   }
@@ -71,7 +81,7 @@ export class Sharing extends Table {
   unshared(limit: number): (KeyedBuild & { entry: CacheEntry })[] {
     return this.db
       .all<Row & { result: string | null }>(
-        `SELECT id, key, spec, result FROM builds INDEXED BY builds_unshared WHERE status = 'done' AND shared_with IS NULL
+        `SELECT ${COLUMNS}, result FROM builds INDEXED BY builds_unshared WHERE status = 'done' AND shared_with IS NULL
          AND EXISTS (SELECT 1 FROM wants WHERE build = builds.id) ORDER BY kind = 'analysis' LIMIT ?`,
         limit,
       )
@@ -115,8 +125,11 @@ export class Sharing extends Table {
     this.db.run('UPDATE builds SET shared_with = NULL WHERE shared_with <> ?', team);
   }
 
-  /** Null for this machine. */
-  builtOn(build: number): string | null {
-    return this.db.value<string | null>('SELECT built_on FROM builds WHERE id = ?', build) ?? null;
+  /** Null for this machine, and undefined where no team has had to do with it. */
+  builtOn(build: number): string | null | undefined {
+    return this.db.value(
+      'SELECT built_on FROM builds WHERE id = ? AND coalesce(built_on, shared_with) IS NOT NULL',
+      build,
+    );
   }
 }

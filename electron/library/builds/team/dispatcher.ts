@@ -84,16 +84,12 @@ export class Dispatcher {
   }
 
   /** Another machine's verdict on a file counts only where this one will not reach its own. */
-  async #giveUp({ id, spec }: KeyedBuild, failure: Failure): Promise<void> {
+  async #giveUp({ id, spec, inputs }: KeyedBuild, failure: Failure): Promise<void> {
     const { store, planner, leavesAllToTeam, onFailed } = this.#parts;
     if (!leavesAllToTeam) return void this.#kept.add(id);
-    const assets = await store.db.write(() => {
-      const build = store.builds.find(
-        spec,
-        store.sharing.inputsOf(id).map(({ sha256 }) => sha256),
-      );
-      return planner.replanUsersOf(strike(this.#parts, build, failure));
-    });
+    const assets = await store.db.write(() =>
+      planner.replanUsersOf(strike(this.#parts, store.builds.find(spec, inputs), failure)),
+    );
     onFailed(assets);
   }
 

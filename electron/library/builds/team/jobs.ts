@@ -12,10 +12,9 @@ const SECONDS_A_JOB = 0.03;
 const SMALLEST_WORTH_A_LEASE = 64 * 1024;
 
 /** Undefined for a build that no worker would take. Its result is shared all the same. */
-export function jobFor(sharing: Sharing, { id, key, spec }: KeyedBuild): TeamJob | undefined {
-  const [input, ...others] = sharing.inputsOf(id);
-  const job = { key, spec, input };
-  return others.length === 0 && v.is(jobSchema, job) ? job : undefined;
+export function jobFor(sharing: Sharing, { id, key, spec, inputs }: KeyedBuild): TeamJob | undefined {
+  const job = inputs.length === 1 && { key, spec, input: sharing.inputOf(id) };
+  return v.is(jobSchema, job) ? job : undefined;
 }
 
 export function isWorthSending({ spec, input }: TeamJob): boolean {

@@ -48,8 +48,7 @@ export class Membership {
   get #obstacle(): string | null {
     const { connection, problem } = this.#link;
     if (!this.#parts.leavesAllToTeam) return null;
-    // The link tells of its own problems.
-    if (problem) return null;
+    if (problem) return this.#link.untoldProblem;
     if (connection && !connection.canWrite)
       return this.#exchange?.isCaughtUp
         ? "The team's cache lacks some results, and this user may not send jobs."

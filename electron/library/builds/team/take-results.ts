@@ -1,18 +1,24 @@
 import pMap from 'p-map';
 import * as v from 'valibot';
 import { MiB, sum } from '../../../../shared/numbers.ts';
+import type { BuildSpec } from '../../../../shared/plan/specs.ts';
 import type { Content } from '../../../../shared/tasks.ts';
 import { entrySchemas, type CacheEntry } from '../../../../shared/team/messages.ts';
 import { DamagedBlob } from '../../blobs/blob-store.ts';
 import { discardFiles } from '../../blobs/vault.ts';
 import type { TeamConnection } from '../../executors/team/connection.ts';
 import { CONNECTIONS } from '../../executors/team/database.ts';
-import type { KeyedBuild } from '../../store/sharing.ts';
 import type { TeamParts } from './parts.ts';
 
 const BYTES_A_BATCH = 32 * MiB;
 
-type Found = KeyedBuild & { entry: CacheEntry; builtOn: string };
+export interface Sought {
+  key: string;
+  spec: BuildSpec;
+  inputs: string[];
+}
+
+type Found = Sought & { entry: CacheEntry; builtOn: string };
 
 /** Splits results so that a batch is about the most that should be held in memory, or lost to a fault. */
 export function inBatches<Result extends { entry: CacheEntry }>(results: Result[]): Result[][] {
@@ -23,19 +29,18 @@ export function inBatches<Result extends { entry: CacheEntry }>(results: Result[
 }
 
 function enter({ store, planner }: TeamParts, team: string, found: Found[]): Found[] {
-  const { builds, sharing } = store;
-  const pending = new Set(sharing.pendingAmong(found.map(({ id }) => id)).map(({ id }) => id));
-  const wanted = found.filter(({ id }) => pending.has(id));
-  for (const { id, spec, entry, builtOn } of wanted) {
-    builds.finish(
-      spec,
-      sharing.inputsOf(id).map(({ sha256 }) => sha256),
-      entry,
-    );
+  const { builds, holdings, sharing } = store;
+  const lacking = found.filter(
+    ({ spec, inputs }) =>
+      inputs.every((input) => holdings.hasOriginal(input)) && builds.find(spec, inputs)?.status !== 'done',
+  );
+  const finished = lacking.map(({ spec, inputs, entry, builtOn }) => {
+    const id = builds.finish(spec, inputs, entry);
     sharing.markTaken(id, team, builtOn);
-  }
-  planner.replanUsersOf(wanted.map(({ id }) => id));
-  return wanted;
+    return id;
+  });
+  planner.replanUsersOf(finished);
+  return lacking;
 }
 
 async function takeBatch(parts: TeamParts, connection: TeamConnection, batch: Found[]): Promise<number> {
@@ -69,8 +74,8 @@ async function takeBatch(parts: TeamParts, connection: TeamConnection, batch: Fo
   }
 }
 
-/** Finishes those of the builds that the cache holds whole and valid. The rest stay pending. Returns how many. */
-export async function takeResults(parts: TeamParts, connection: TeamConnection, builds: KeyedBuild[]): Promise<number> {
+/** Finishes those of the builds that the cache holds whole and valid. Returns how many. */
+export async function takeResults(parts: TeamParts, connection: TeamConnection, builds: Sought[]): Promise<number> {
   const byKey = new Map(builds.map((build) => [build.key, build]));
   const found: Found[] = [];
   for (const { key, entry, builtOn } of await connection.cache.lookUp([...byKey.keys()])) {

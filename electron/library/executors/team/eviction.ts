@@ -1,8 +1,10 @@
+import { MiB } from '../../../../shared/numbers.ts';
 import type { TeamDatabase } from './database.ts';
 import { JOBS } from './schema.ts';
 
-/** Few enough to delete within one statement's time. */
-const EVICTED_AT_ONCE = 200;
+// Few enough to delete within one statement's time.
+const ROWS_AT_ONCE = 2000;
+const BYTES_AT_ONCE = 256 * MiB;
 
 // A job needs its input until it ends, and its result until the sender has had time to take it.
 const EVICT = `
@@ -19,7 +21,7 @@ const EVICT = `
   ranked AS (SELECT *, sum(size) OVER (ORDER BY is_needed DESC, used_at DESC, id) AS running FROM held),
   chosen AS (
     SELECT id FROM ranked WHERE NOT is_needed AND running > (SELECT cap_bytes FROM artkiln.team)
-    ORDER BY running DESC LIMIT ${EVICTED_AT_ONCE}),
+    AND running > (SELECT sum(size) FROM held) - ${BYTES_AT_ONCE} ORDER BY running DESC LIMIT ${ROWS_AT_ONCE}),
   blobs_gone AS (DELETE FROM artkiln.blobs WHERE sha256 IN (SELECT id FROM chosen) RETURNING size),
   results_gone AS (
     DELETE FROM artkiln.results WHERE key IN (SELECT id FROM chosen) OR blobs && ARRAY(SELECT id FROM chosen) RETURNING size)
@@ -33,6 +35,6 @@ export async function evict(db: TeamDatabase): Promise<number> {
       return (await locked.executeSql(EVICT)).rows[0] as { count: number; bytes: number };
     });
     freed += bytes;
-    if (count < EVICTED_AT_ONCE) return freed;
+    if (count === 0) return freed;
   }
 }

@@ -40,6 +40,11 @@ export class TeamLink extends EventEmitter<LinkEvents> {
     return !!this.#attempt && !this.connection && !this.problem;
   }
 
+  /** One that came too soon after the last to be told. */
+  get untoldProblem(): string | null {
+    return this.#told.isOpen ? null : this.problem;
+  }
+
   async #connect(): Promise<void> {
     const attempt: TeamConnection = new TeamConnection(this.address, (error) => this.drop(attempt, error));
     this.#attempt = attempt;
