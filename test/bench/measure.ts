@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -76,4 +77,15 @@ export async function frameTimes(page, frames, step) {
     return gaps;
   })()`);
   return `median ${median(gaps).toFixed(0)} ms a frame, 95th percentile ${quantile(gaps, 0.95).toFixed(0)} ms`;
+}
+
+/** A command's seconds, and its peak megabytes: its own, and with those of its workers. */
+export async function measured(...args) {
+  const child = spawn(process.execPath, [builtCli, ...args], { stdio: 'ignore' });
+  const peaks = new Map();
+  const timer = setInterval(() => processTree(child.pid).forEach(({ pid, peak }) => peaks.set(pid, peak)), 20);
+  const seconds = await timed(() => once(child, 'exit'));
+  clearInterval(timer);
+  if (child.exitCode !== 0) throw new Error(`artkiln ${args.join(' ')} failed.`);
+  return { seconds, own: peaks.get(child.pid), all: [...peaks.values()].reduce((a, b) => a + b, 0) };
 }

@@ -5,7 +5,7 @@ import { launchApp } from '../support/app.ts';
 import { root } from '../support/paths.ts';
 import { freshFolder } from './measure.ts';
 
-const { app, page, button, count, asset, resize, picturesLoaded } = await launchApp(freshFolder());
+const { app, page, button, count, asset, clickMenu, resize, picturesLoaded } = await launchApp(freshFolder());
 
 async function shoot(name) {
   await page.mouse.move(0, 0);
@@ -30,6 +30,13 @@ try {
   await button('Launcher').click();
   await page.locator('.focus-pad').click({ position: { x: 194, y: 82 } });
   await shoot('covers');
+
+  await clickMenu('newProject');
+  await button('Try a sample project').click();
+  await page.locator('.target', { hasText: 'Up to date' }).nth(1).waitFor({ timeout: 60_000 });
+  await asset('brick_albedo.png').click();
+  await page.locator('.outputs').waitFor();
+  await shoot('project');
 } finally {
   await app.close();
 }

@@ -4,8 +4,19 @@ import { slotsOf } from '../../../shared/covers/slots.ts';
 import { launchApp } from '../../support/app.ts';
 import { save } from '../../support/images.ts';
 import { sample } from '../inputs.ts';
-import { artkiln, duration, frameTimes, freshFolder, peer, race, ratio, report, run, timed } from '../measure.ts';
-import { peakMemory } from './scale.ts';
+import {
+  artkiln,
+  duration,
+  frameTimes,
+  freshFolder,
+  measured,
+  peer,
+  race,
+  ratio,
+  report,
+  run,
+  timed,
+} from '../measure.ts';
 
 export async function commands({ folder, runs }) {
   const [library, out] = [freshFolder(), freshFolder()];
@@ -97,8 +108,7 @@ export async function largest() {
       .extend({ right: side - 4096, bottom: side - 4096, extendWith: 'mirror' })
       .png({ compressionLevel: 1, adaptiveFiltering: true });
     const path = save(join(freshFolder(), name), await whole.toBuffer());
-    let peak;
-    const seconds = await timed(async () => (peak = await peakMemory('import', path, '--library', freshFolder())));
+    const { seconds, all: peak } = await measured('import', path, '--library', freshFolder());
     report(
       `16384² ${name}, ${channels} channels`,
       duration(seconds),

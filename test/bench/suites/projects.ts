@@ -8,7 +8,7 @@ import { launchApp } from '../../support/app.ts';
 import { save } from '../../support/images.ts';
 import { builtCli } from '../../support/paths.ts';
 import { sample, stamped, tiles } from '../inputs.ts';
-import { duration, freshFolder, median, peer, processTree, race, ratio, report, run, timed } from '../measure.ts';
+import { duration, freshFolder, measured, median, peer, race, ratio, report, run, timed } from '../measure.ts';
 
 async function projectOf(count) {
   const folder = freshFolder();
@@ -18,16 +18,7 @@ async function projectOf(count) {
   return folder;
 }
 
-/** Its seconds, and the peak megabytes of the command alone and with its workers. */
-async function measuredBuild(folder) {
-  const peaks = new Map();
-  const child = spawn(process.execPath, [builtCli, 'build', '--project', folder], { stdio: 'ignore' });
-  const timer = setInterval(() => processTree(child.pid).forEach(({ pid, peak }) => peaks.set(pid, peak)), 20);
-  const seconds = await timed(() => once(child, 'exit'));
-  clearInterval(timer);
-  if (child.exitCode !== 0) throw new Error('The build failed.');
-  return { seconds, own: peaks.get(child.pid), all: [...peaks.values()].reduce((a, b) => a + b, 0) };
-}
+const measuredBuild = (folder) => measured('build', '--project', folder);
 
 let saves = 0;
 

@@ -1,15 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { Library } from '../../../electron/library/library.ts';
 import { launchApp } from '../../support/app.ts';
 import { picture, save } from '../../support/images.ts';
-import { builtCli } from '../../support/paths.ts';
 import { tiles } from '../inputs.ts';
 import {
   artkiln,
   duration,
   frameTimes,
+  measured,
   freshFolder,
   median,
   processTree,
@@ -95,22 +93,12 @@ export async function scale({ runs }) {
 }
 
 /** The most that the command and its workers hold at once, in megabytes. */
-export async function peakMemory(...args) {
-  const child = spawn(process.execPath, [builtCli, ...args], { stdio: 'ignore' });
-  const peaks = new Map();
-  const timer = setInterval(() => processTree(child.pid).forEach(({ pid, peak }) => peaks.set(pid, peak)), 20);
-  const [status] = await once(child, 'exit');
-  clearInterval(timer);
-  if (status !== 0) throw new Error(`artkiln ${args.join(' ')} failed.`);
-  return [...peaks.values()].reduce((a, b) => a + b, 0);
-}
-
 export async function memory() {
   const peaks = [];
   for (const count of [2000, 20_000]) {
     const library = freshFolder();
     artkiln(library, 'import', await tiles(count, 64), '--no-wait');
-    peaks.push(await peakMemory('run', '--library', library));
+    peaks.push((await measured('run', '--library', library)).all);
   }
   report(
     'peak memory, all processes',
