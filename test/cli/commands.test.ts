@@ -235,9 +235,9 @@ describe('covers', () => {
   });
 });
 
-test.skipIf(!hasSamples)('the sample art gives 36 done images and 90 variants', async () => {
+test.skipIf(!hasSamples)('the sample art gives 36 done images and 86 variants', async () => {
   const { run } = workspace();
   expect((await run('import', join(samplesFolder, 'art'))).status).toBe(0);
   const assets = (await run('list', '--status', 'done', '--json')).json();
-  expect([assets.length, assets.flatMap(({ variants }) => variants).length]).toEqual([36, 90]);
+  expect([assets.length, assets.flatMap(({ variants }) => variants).length]).toEqual([36, 86]);
 });

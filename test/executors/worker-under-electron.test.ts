@@ -42,7 +42,7 @@ test.runIf(process.platform === 'linux')(
           input: {
             source,
             analyse: analysisSpec('a.png', 'png', null),
-            recipes: defaultRecipes,
+            demands: { recipes: defaultRecipes },
             have: [],
             scratch: '',
           },
