@@ -28,7 +28,7 @@ export async function misbehave(rulesPath, logPath) {
   const names = new Map();
   const { emit, send } = process;
   process.emit = function (event, request, ...rest) {
-    if (event !== 'message') return emit.call(this, event, request, ...rest);
+    if (event !== 'message' || !request.input) return emit.call(this, event, request, ...rest);
     const name = basename(request.input.source.name);
     names.set(request.id, name);
     log({ event: 'start', name, allowance: request.allowance });
@@ -36,7 +36,7 @@ export async function misbehave(rulesPath, logPath) {
     return true;
   };
   process.send = function (reply) {
-    if (reply === 'ready') return send.call(this, reply);
+    if (reply === 'ready' || 'fraction' in reply) return send.call(this, reply);
     const made = reply.output?.made?.filter(({ spec }) => spec.kind === 'variant').map(({ spec }) => spec.width);
     log({ event: 'end', name: names.get(reply.id), made });
     void waitWhile(names.get(reply.id), 'hold-reply').then(() => send.call(this, reply));
