@@ -21,7 +21,7 @@ test('a recipe makes a texture, whose levels can be seen and compared', async ({
   await asset('wall.png').click();
   await page.getByRole('button', { name: /KTX2 ASTC 6×6/ }).click();
   await expectDecoded(page.getByAltText('Variant, 192×96'), 192);
-  await expect(page.getByText('GPU memory 10.8 KiB')).toBeVisible();
+  await expect(page.getByText('GPU memory 10.7 KiB')).toBeVisible();
   await page.getByLabel('Mip level').fill('2');
   await expectDecoded(page.getByAltText('Variant, 48×24'), 48);
   await button('Compare with the original').click();

@@ -22,12 +22,13 @@ const [BC7F, BC7E] = [0, 1];
 /** UASTC carries hints for GPUs that have nothing better than ETC. A full search for them takes half of level 0. */
 const QUICK_ETC_HINTS = 128;
 const BLOCK_BYTES = 16;
-const TEXEL_BYTES_PER_BLOCK = 64;
 const HEADER_ROOM = 1024;
 /** Summed squared error that level 1 can be expected to remove from a block, below which it is not worth its time. */
 const WORTHWHILE_GAIN = 40;
 /** UASTC spends some of its bits on hints, and so stays this far behind BC7 at any level. */
 const UASTC_HANDICAP = 1.15;
+/** Squared error a texel. The few blocks above it give most of what ASTC's next effort would, at four times the time. */
+const POOR_ASTC = 80;
 const USUAL_CUTOFF = 0.5;
 
 /** A whole file of these texels: a DDS, if `ddsFormat` is given, and otherwise a KTX2. */
@@ -62,14 +63,15 @@ function fileOf(
 const blocksOfKtx2 = (file: Uint8Array): Uint8Array => read(file).levels[0]!.levelData;
 const blocksOfDds = (file: Uint8Array): Uint8Array => file.subarray(DX10_HEADER_BYTES);
 const decoded = (basis: Basis, file: Uint8Array): Uint8Array => transcode(basis, file, 'rgba8')[0]!;
-const texelsOf = (texels: Uint8Array, block: number): Uint8Array =>
-  texels.subarray(block * TEXEL_BYTES_PER_BLOCK, (block + 1) * TEXEL_BYTES_PER_BLOCK);
+const texelsOf = (texels: Uint8Array, block: number, length = 64): Uint8Array =>
+  texels.subarray(block * length, (block + 1) * length);
 
-function errorsOf(texels: Uint8Array, result: Uint8Array): Int32Array {
-  const errors = new Int32Array(texels.length / TEXEL_BYTES_PER_BLOCK);
+/** Summed squares for each block, whose texels are `length` bytes. */
+function errorsOf(texels: Uint8Array, result: Uint8Array, length = 64): Int32Array {
+  const errors = new Int32Array(texels.length / length);
   for (let block = 0, at = 0; block < errors.length; block++) {
     let sum = 0;
-    for (const end = at + TEXEL_BYTES_PER_BLOCK; at < end; at++) {
+    for (const end = at + length; at < end; at++) {
       const error = texels[at]! - result[at]!;
       sum += error * error;
     }
@@ -78,7 +80,7 @@ function errorsOf(texels: Uint8Array, result: Uint8Array): Int32Array {
   return errors;
 }
 
-/** Replaces the chosen 4×4 blocks with what `encode` makes of their texels. */
+/** Replaces the chosen blocks with what `encode` makes of their texels. */
 function redo(
   blocks: Uint8Array,
   texels: Uint8Array,
@@ -88,7 +90,8 @@ function redo(
   const chosen: number[] = [];
   for (let block = 0; block < blocks.length / BLOCK_BYTES; block++) if (isChosen(block)) chosen.push(block);
   if (chosen.length === 0) return blocks;
-  const better = encode(Buffer.concat(chosen.map((block) => texelsOf(texels, block))));
+  const length = (texels.length * BLOCK_BYTES) / blocks.length;
+  const better = encode(Buffer.concat(chosen.map((block) => texelsOf(texels, block, length))));
   chosen.forEach((block, nth) =>
     blocks.set(better.subarray(nth * BLOCK_BYTES, (nth + 1) * BLOCK_BYTES), block * BLOCK_BYTES),
   );
@@ -153,6 +156,26 @@ function bc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Ar
   );
 }
 
+function astc(basis: Basis, texels: Uint8Array, settings: BlockSettings, mode: number): Uint8Array {
+  const atEffort = (effort: number, some = texels): Uint8Array =>
+    fileOf(basis, some, settings, (encoder) => {
+      encoder.setFormatMode(mode);
+      encoder.setASTCOrXUASTCLDREffortLevel(effort);
+      encoder.setASTCOrXUASTCLDRWeights(1, 1, 1, 1);
+      encoder.setXUASTCLDRDeblockingMode(0);
+    });
+  if (settings.isThorough) return blocksOfKtx2(atEffort(6));
+  const area = texelFormats[settings.format].side ** 2;
+  const draft = atEffort(0);
+  const errors = errorsOf(texels, decoded(basis, draft), 4 * area);
+  return redo(
+    blocksOfKtx2(draft),
+    texels,
+    (block) => errors[block]! > POOR_ASTC * area,
+    (poor) => blocksOfKtx2(atEffort(1, poor)),
+  );
+}
+
 function encodeEach(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
   const { format, isThorough } = settings;
   switch (format) {
@@ -174,14 +197,7 @@ function encodeEach(basis: Basis, texels: Texels, settings: BlockSettings): Uint
       return format === 'bc6h' ? transcode(basis, file, 'bc6h')[0]! : blocksOfKtx2(file);
     }
     default:
-      return blocksOfKtx2(
-        fileOf(basis, texels, settings, (encoder) => {
-          encoder.setFormatMode(MODES[format]);
-          encoder.setASTCOrXUASTCLDREffortLevel(isThorough ? 6 : 0);
-          encoder.setASTCOrXUASTCLDRWeights(1, 1, 1, 1);
-          encoder.setXUASTCLDRDeblockingMode(0);
-        }),
-      );
+      return astc(basis, texels as Uint8Array, settings, MODES[format]);
   }
 }
 
