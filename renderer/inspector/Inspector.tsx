@@ -59,6 +59,7 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
   const roleOrigin = outputs[0]?.origins.role;
   const roleOverride = roleOrigin && roleOrigin.kind !== 'model' ? outputs[0]!.settings.role : asset.roleOverride;
   const facts = useOriginalFacts(asset);
+  const progress = useLive('activity')?.encoding[asset.id];
   // Kept by width, so that it survives a rebuild and carries over to the next asset.
   const [choice, setChoice] = useState<string | null>(null);
   const keyOf = ({ width, format }: AssetDetail['variants'][number]): string =>
@@ -91,7 +92,11 @@ function One({ asset }: { asset: AssetDetail }): ReactNode {
         {status === 'pending' && !asset.trashed && (
           <p className="row">
             <StatusIcon status="pending" running={running} />{' '}
-            {running ? 'Working on it.' : 'Saved, and waiting its turn.'}
+            {progress
+              ? `Encoding: ${Math.floor(progress * 100)}%`
+              : running
+                ? 'Working on it.'
+                : 'Saved, and waiting its turn.'}
           </p>
         )}
         {facts && remarksOn(facts).map((remark) => <small key={remark}>{remark}</small>)}
