@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Atlas, AtlasSummary } from './atlas/model.ts';
 import type { CommandId } from './commands.ts';
 import { gameSchema, storeIds, type CoverReport, type Game } from './covers/model.ts';
 import { causes, type AssetFailure, type ErrorCode } from './errors.ts';
@@ -66,6 +67,9 @@ const projectRequests = {
   /** Null while a plain library is open. */
   projectState: returns<ProjectState | null>()(),
   outputsOf: returns<OutputDetail[]>()(id),
+  atlases: returns<AtlasSummary[]>()(),
+  /** By target and name. */
+  atlas: returns<Atlas | null>()(path, path),
   openProject: returns()(),
   newProject: returns()(v.nullable(v.picklist(engineIds))),
   openSampleProject: returns()(),

@@ -1,3 +1,4 @@
+import type { Cut } from './atlas/model.ts';
 import type { Codec } from './codecs.ts';
 import type { ErrorCode, Failure } from './errors.ts';
 import type { VariantFormat } from './recipe.ts';
@@ -45,6 +46,8 @@ export interface Analysis {
   facts: ImageFacts;
   role: Role;
   reason: string;
+  /** Where it was read for an atlas, and one can hold it. */
+  cut?: Cut;
 }
 
 export interface VariantTraits extends Size {

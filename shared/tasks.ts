@@ -2,7 +2,7 @@ import type { CoverFile, Framing, Point, StoreId } from './covers/model.ts';
 import type { Failure } from './errors.ts';
 import type { Analysis, Channel, Fidelity, ImageFacts, VariantTraits } from './model.ts';
 import type { Demands } from './plan/outputs.ts';
-import type { AnalysisSpec, VariantSpec } from './plan/specs.ts';
+import type { AnalysisSpec, PageSpec, VariantSpec } from './plan/specs.ts';
 import type { Role } from './roles.ts';
 
 /** Small contents travel in memory, and large ones as a file, so that no message is ever huge. */
@@ -62,6 +62,17 @@ export interface Inspection {
 /** All that a worker can do. Every input and output is plain data. */
 interface Tasks {
   build(input: BuildOrder & { source: Source; scratch: string }): Built;
+  page(input: {
+    spec: PageSpec;
+    /** One for each of the spec's readings. Null where `base` already shows it. */
+    originals: (Content | null)[];
+    /** An exact, earlier page with the same layout, to paint over. */
+    base?: Content;
+    earlier?: EarlierBuild;
+    /** How many originals there is memory to decode together. */
+    atOnce: number;
+    scratch: string;
+  }): Omit<Built['made'][number], 'spec'>;
   preview(input: { source: Source; role: Role; channel?: Channel; isStill?: boolean }): Picture;
   difference(input: {
     original: Source;

@@ -25,6 +25,8 @@ export function createProjectHandlers(host: Host): Pick<Handlers, ProjectRequest
   return {
     projectState: () => host.library.project?.state() ?? null,
     outputsOf: (asset) => project().outputsOf(asset),
+    atlases: () => project().atlases(),
+    atlas: (target, name) => project().atlas(target, name),
     async openProject() {
       const folder = await askForFolder('Choose a project folder', 'Open');
       if (folder) await open((await loadProjects()).findProject(folder, { climbs: true }));

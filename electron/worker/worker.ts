@@ -27,6 +27,7 @@ type Handlers = {
 const handlers: Handlers = {
   build,
   preview,
+  page: async (input, _allowance, onProgress) => (await import('./tasks/page.ts')).page(input, onProgress),
   difference: async (input, allowance) => (await import('./tasks/difference.ts')).difference(input, allowance),
   inspect: async (input, allowance) => (await import('./tasks/inspect.ts')).inspect(input, allowance),
   covers: async (input, allowance) => (await import('./tasks/covers.ts')).covers(input, allowance),

@@ -1,5 +1,6 @@
 import './project.css';
 import type { ReactNode } from 'react';
+import { atlasFormats } from '../../shared/atlas/model.ts';
 import { codecs } from '../../shared/codecs.ts';
 import { settingNames, targetFormats, type SettingName } from '../../shared/project/schema.ts';
 import { describeSetting, settingLabels } from '../../shared/project/setting-words.ts';
@@ -21,12 +22,20 @@ const choices: Partial<Record<SettingName, readonly (string | boolean)[]>> = {
   mipmaps: yesOrNo,
   wrap: yesOrNo,
   flipGreen: yesOrNo,
+  atlasFormat: atlasFormats,
+  trim: yesOrNo,
+  rotate: yesOrNo,
+  powerOfTwo: yesOrNo,
 };
 const examples: Draft = {
   quality: '1–100, or lossless',
   maxSize: 'pixels',
   scale: 'up to 1, or 50%',
   alphaCutoff: '0 to 1',
+  atlas: 'a name, or false',
+  pageSize: '2048 pixels',
+  padding: '2 pixels',
+  extrude: '1 pixel',
 };
 
 export function draftOf(values: object = {}): Draft {

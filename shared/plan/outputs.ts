@@ -53,7 +53,8 @@ export function planOutput({ facts, role }: Analysis, { target, settings }: Dema
 /** Each once. A demand that cannot be met is left for the planner to report. */
 export function specsFor(analysis: Analysis, demands: Demands): VariantSpec[] {
   if ('recipes' in demands) return specsOf(planVariants(analysis.facts, analysis.role, demands.recipes[analysis.role]));
-  const specs = demands.targets.flatMap((demand) => {
+  const loose = demands.targets.filter(({ settings }) => !settings.atlas);
+  const specs = loose.flatMap((demand) => {
     try {
       return planOutput(analysis, demand);
     } catch {

@@ -1,3 +1,4 @@
+import type { Cutting } from '../atlas/model.ts';
 import type { Codec } from '../codecs.ts';
 import type { Size } from '../model.ts';
 import type { Recipe, VariantFormat } from '../recipe.ts';
@@ -11,6 +12,8 @@ export interface AnalysisSpec {
   /** Set by the user. */
   role: Role | null;
   hint: NameHint | null;
+  /** For an atlas, its frames are measured too. */
+  cutting?: Cutting;
 }
 
 export interface Shrinking {
@@ -34,8 +37,29 @@ export interface VariantSpec extends Size, Shrinking {
   mipmaps?: boolean;
 }
 
+/** Part of a frame of an image, and its place on a page. It is a list, since a page has thousands. */
+export type PageCell = [
+  frame: number,
+  left: number,
+  top: number,
+  width: number,
+  height: number,
+  x: number,
+  y: number,
+  isRotated: boolean,
+];
+
+/** A page of an atlas. It names no file, so that renaming sprites encodes nothing. */
+export interface PageSpec extends Omit<VariantSpec, 'kind'> {
+  kind: 'page';
+  hasAlpha: boolean;
+  extrude: number;
+  /** One for each input. */
+  readings: { extension: string; role: Role; cutting: Cutting; cells: PageCell[] }[];
+}
+
 /** With its inputs, all that shapes a build's result. */
-export type BuildSpec = AnalysisSpec | VariantSpec;
+export type BuildSpec = AnalysisSpec | VariantSpec | PageSpec;
 
 /** The exact version in package.json: another may give other bytes. */
 export const SHARP_VERSION = '0.35.6';
@@ -44,7 +68,7 @@ export const SHARP_VERSION = '0.35.6';
 export const TEXTURE_ENCODER_VERSION = '0.6.0/1';
 
 /** Raise one whenever the same spec and inputs would give a different result. What is stale is then rebuilt. */
-const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 2, variant: 2, thumbnail: 2 };
+const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 2, variant: 2, thumbnail: 2, page: 1 };
 
 /** A library that was planned under any other is planned again. */
 export const PLAN_VERSION = [SHARP_VERSION, TEXTURE_ENCODER_VERSION, ...Object.values(encoderVersions)].join('/');

@@ -32,13 +32,15 @@ function widthsFor(original: number, recipe: Recipe): number[] {
   return possible.size > 0 ? [...possible].sort((a, b) => b - a) : [original];
 }
 
+export const wholeFactorFor = (scale: number): number => Math.ceil(1 / scale - 1e-9);
+
 /** The size that an image takes when it is to be no more than `scale` times its own. */
 export function sizeAtScale(facts: ImageFacts, role: Role, scale: number): Size {
   if (facts.isLookupTable) return { width: facts.width, height: facts.height };
   const count = facts.layers?.count ?? 1;
   const layer = { width: facts.width, height: facts.height / count };
   // Any other factor would drop some lines of pixel art and keep others.
-  const size = role === 'pixel' ? dividedBy(layer, Math.ceil(1 / scale - 1e-9)) : scaledBy(layer, scale);
+  const size = role === 'pixel' ? dividedBy(layer, wholeFactorFor(scale)) : scaledBy(layer, scale);
   return { width: size.width, height: size.height * count };
 }
 

@@ -24,6 +24,8 @@ export interface ManifestEntry extends Partial<PictureEntry> {
   bytes: number;
   sha256: string;
   format: string;
+  /** The atlas that it is a page or a sheet of. */
+  atlas?: string;
 }
 
 export interface BuildProblem {

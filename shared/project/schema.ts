@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { atlasFormats, UNFIT_IN_ATLAS_NAME } from '../atlas/model.ts';
 import { codecs } from '../codecs.ts';
 import { MAX_SIDE } from '../limits.ts';
 import { efforts, outputFormats } from '../recipe.ts';
@@ -37,6 +38,15 @@ export function bytesOf(size: number | string): number {
   return Math.round(Number(amount) * 1024 ** (unit ? 'KMGT'.indexOf(unit.toUpperCase()) + 1 : 0));
 }
 
+const ATLAS = 'a path inside the target\'s folder such as "sprites/hero", without any of :*?"<>|#%, or false';
+const ATLAS_PART = `[^/${UNFIT_IN_ATLAS_NAME}]*[^/. ${UNFIT_IN_ATLAS_NAME}]`;
+const atlasName = v.pipe(
+  v.string(),
+  v.maxLength(200, ATLAS),
+  v.regex(new RegExp(`^(${ATLAS_PART}/)*${ATLAS_PART}$`), ATLAS),
+);
+const border = wholeNumber(0, 64, 'a whole number of pixels, from 0 to 64');
+
 export const settingsSchema = v.partial(
   v.strictObject({
     format: described(oneOf(targetFormats), 'A file that this cannot hold gets a format that can. Default: png.'),
@@ -59,6 +69,20 @@ export const settingsSchema = v.partial(
       'Keep the share of texels that pass this alpha test, at every size.',
     ),
     flipGreen: described(yesOrNo, 'Swap OpenGL and DirectX normal maps.'),
+    atlas: described(
+      v.union([atlasName, v.literal(false)], ATLAS),
+      'Pack into this atlas: a path in "out", without extension.',
+    ),
+    atlasFormat: described(oneOf(atlasFormats), "TexturePacker's JSON hash, or Phaser's multi-atlas. Default: pixi."),
+    pageSize: described(
+      wholeNumber(16, 16384, 'a whole number of pixels, from 16 to 16384'),
+      "The longest side of an atlas's pages. Default: 2048.",
+    ),
+    padding: described(border, 'Clear pixels between the sprites of an atlas. Default: 2.'),
+    extrude: described(border, "How far a sprite's edge pixels are repeated around it. Default: 1."),
+    trim: described(yesOrNo, "Leave a sprite's clear margins out of its atlas. Default: true."),
+    rotate: described(yesOrNo, 'Let sprites be turned to pack tighter. Default: false.'),
+    powerOfTwo: described(yesOrNo, "Make the sides of an atlas's pages powers of two. Default: false."),
   }),
 );
 

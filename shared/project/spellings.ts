@@ -12,6 +12,7 @@ const WORDS = new Map<string, unknown>(
     off: false,
     jpg: 'jpeg',
     colour: 'color',
+    pixijs: 'pixi',
   }),
 );
 
@@ -27,6 +28,7 @@ export function textOfLiteral(literal: string): string {
 
 /** What a person meant by a string under some key: `"512"` is a number, and `"JPG"` is `"jpeg"`. */
 export function meaningOf(text: string, key: string): unknown {
+  if (key === 'atlas' && text.trim().toLowerCase() === 'false') return false;
   if (PATH_KEYS.has(key)) return text.trim().replaceAll('\\', '/');
   if (TEXT_KEYS.has(key)) return text;
   const word = text.trim().toLowerCase().replace(/\s+/g, ' ');

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { drawnArt } from './inputs.ts';
 import { accept } from './suites/accept.ts';
+import { atlases } from './suites/atlases.ts';
 import { backlog } from './suites/backlog.ts';
 import { decoders } from './suites/decoders.ts';
 import { commands, covers, largest } from './suites/features.ts';
@@ -11,7 +12,7 @@ import { memory, scale } from './suites/scale.ts';
 import { art, icons } from './suites/throughput.ts';
 
 const usual = { art, icons, covers, commands };
-const suites = { ...usual, decoders, accept, backlog, projects, scale, memory, largest };
+const suites = { ...usual, decoders, atlases, accept, backlog, projects, scale, memory, largest };
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: Object.keys(usual).join() }, runs: { type: 'string', default: '3' } },

@@ -1,3 +1,5 @@
+import type { Cutting, SpriteEntry } from '../../../shared/atlas/model.ts';
+import { cuttingOf, spriteEntryOf } from '../../../shared/atlas/sprites.ts';
 import { AssetError, type Failure } from '../../../shared/errors.ts';
 import type { Analysis } from '../../../shared/model.ts';
 import { pictureEntryOf, planOutput, WINDOW, type Demand } from '../../../shared/plan/outputs.ts';
@@ -16,6 +18,8 @@ interface Step {
   analysis: Analysis | null;
   /** The reading, and then the output, once that is known. */
   builds: Build[];
+  /** For an atlas, which wants nothing built of one image but its reading. */
+  sprite?: SpriteEntry;
   /** Why the demand cannot be met. */
   refusal?: Failure;
 }
@@ -32,8 +36,10 @@ function read(
   { builds }: PlanStore,
   asset: Plannable,
   role: Role | null,
+  cutting?: Cutting,
 ): { reading: Build; analysis: Analysis | null } {
-  const reading = builds.findOrAdd(analysisSpec(asset.name, asset.extension, role), [asset.sha256], asset.pendingSince);
+  const spec = { ...analysisSpec(asset.name, asset.extension, role), cutting };
+  const reading = builds.findOrAdd(spec, [asset.sha256], asset.pendingSince);
   return { reading, analysis: reading.status === 'done' ? (JSON.parse(reading.result!) as Analysis) : null };
 }
 
@@ -53,9 +59,10 @@ export function planByRecipes(store: PlanStore, asset: Plannable, recipes: Recip
 }
 
 function stepFor(store: PlanStore, asset: Plannable, demand: Demand): Step {
-  const { reading, analysis } = read(store, asset, demand.settings.role ?? null);
+  const { reading, analysis } = read(store, asset, demand.settings.role ?? null, cuttingOf(demand.settings));
   const step = { demand, analysis, builds: [reading] };
   try {
+    if (analysis && demand.settings.atlas) return { ...step, sprite: spriteEntryOf(asset, analysis, demand.settings) };
     if (analysis)
       step.builds.push(store.builds.findOrAdd(planOutput(analysis, demand), [asset.sha256], asset.pendingSince));
     return step;
@@ -73,9 +80,10 @@ export function planForTargets(store: PlanStore, asset: Plannable): void {
   const wanted = steps.flatMap((step) => step.builds);
   plans.setWants(id, idsOf(wanted));
   const failures = steps.map((step) => step.refusal ?? failureAmong(step.builds));
-  for (const [index, { demand, analysis, builds: own }] of steps.entries()) {
+  for (const [index, { demand, analysis, builds: own, sprite }] of steps.entries()) {
     const made = own[1];
-    if (made?.status !== 'done') outputs.setUnfinished(id, demand.target, failures[index] ?? null);
+    if (sprite) outputs.setDone(id, demand.target, own[0]!.id, sprite);
+    else if (made?.status !== 'done') outputs.setUnfinished(id, demand.target, failures[index] ?? null);
     else
       outputs.setDone(id, demand.target, made.id, pictureEntryOf(analysis!, demand.settings, builds.traitsOf(made.id)));
   }

@@ -54,7 +54,9 @@ export async function buildOnce(
   const upToDate = reportIfUpToDate(store, layout);
   if (upToDate) return upToDate;
   const sources = new ProjectSources(parts, layout, false);
-  const folders = layout.targets.map((name) => new TargetFolder(parts, sources, name));
+  const folders = layout.targets.map(
+    (name) => new TargetFolder(parts, sources, name, { onMade: (sha256) => made.add(sha256) }),
+  );
   const results: TargetResult[] = [];
   for (let pass = 1; pass <= MOST_PASSES; pass++) {
     await sources.refresh();
@@ -62,8 +64,14 @@ export async function buildOnce(
       if (pass === 1) await retryPassingFaults(parts, sources.root.id);
       await library.workThrough(store.projectRoots.pendingIn(sources.root.id));
     }
-    for (const [index, folder] of folders.entries())
-      results[index] = merged(results[index], await folder.sync({ isDry: isCheck, onWait }));
+    const sync = async (index: number): Promise<void> =>
+      void (results[index] = merged(results[index], await folders[index]!.sync({ isDry: isCheck, onWait })));
+    for (const index of folders.keys()) await sync(index);
+    // That has started the atlas pages that were missing.
+    for (const [index, { atlases }] of folders.entries()) {
+      await atlases?.pages.finish();
+      if (atlases && results[index]!.pending > 0) await sync(index);
+    }
     if (
       !results.some(({ pending, problems }) => pending > 0 || problems.some(({ code }) => code === 'original-damaged'))
     )

@@ -89,6 +89,7 @@ export class Enrolment {
       });
       for (const { id, name } of differing) this.#demand(id, name);
       const existing = [...this.#layout.outs.keys(), WINDOW];
+      store.atlasPages.keepOnly(root.id, existing);
       const ids = differing.map(({ id }) => id);
       const orphaned = outputs.keepOnly(existing, outputs.demandedOutside(root.id, existing));
       return [...new Set([...ids, ...orphaned, ...this.#withdrawOthers(projectRoots.pendingIn(root.id))])];

@@ -18,7 +18,7 @@ export class ModelLinker {
   async link(contents: TargetContents, kept: ManifestEntry[], { survey, others }: ProjectSources): Promise<void> {
     const models = survey.others.filter(({ file }) => others.get(file.route)!.model);
     if (models.length === 0) return;
-    const entries = [...kept, ...contents.planned.map(({ entry }) => entry)];
+    const entries = [...kept, ...contents.planned.map(({ entry }) => entry)].filter(({ atlas }) => !atlas);
     // Models that were made on Windows often have the letter case of a name wrong.
     const bySource = new Map(entries.map((entry) => [fold(entry.sources[0]!), entry]));
     const pending = new Set(contents.pending.values().map(fold));

@@ -1,5 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { join } from 'node:path';
+import type { Atlas } from '../../../shared/atlas/model.ts';
 import type { ImportSummary } from '../../../shared/model.ts';
 import { TARGET_MANIFEST, type BuildReport, type TargetState } from '../../../shared/project/model.ts';
 import { explainStorageFault } from '../disk/faults.ts';
@@ -46,7 +47,8 @@ export class LiveBuild {
     this.#listener = listener;
     this.#made = made;
     this.sources = new ProjectSources(parts, layout, hasWindow);
-    this.#folders = layout.targets.map((name) => new TargetFolder(parts, this.sources, name));
+    const pageListener = { onMade: (sha256: string) => made.add(sha256), onEnded: () => this.#syncSoon() };
+    this.#folders = layout.targets.map((name) => new TargetFolder(parts, this.sources, name, pageListener));
     this.#watcher = new FolderWatcher(layout.source, {
       ownPaths: parts.ownPaths,
       settleMs: QUIET_MS,
@@ -86,6 +88,7 @@ export class LiveBuild {
   refresh(paths?: string[], prepare?: () => Promise<void>): Promise<ImportSummary | null> {
     return this.#inTurn(async () => {
       await prepare?.();
+      for (const { atlases } of this.#folders) atlases?.pages.forgetFailures();
       return this.sources.refresh(paths).finally(() => this.#syncSoon());
     });
   }
@@ -140,6 +143,13 @@ export class LiveBuild {
     this.#made.clear();
   }
 
+  /** Each as it was last complete. */
+  atlases(): (Atlas & { target: string })[] {
+    return this.#folders.flatMap(({ name: target, atlases }) =>
+      [...(atlases?.packed.values() ?? [])].map((atlas) => ({ ...atlas, target })),
+    );
+  }
+
   targets(): TargetState[] {
     const { layout, root } = this.sources;
     const isWorking = !!root && this.#parts.store.outputs.version() !== this.#syncedVersion;
@@ -162,5 +172,6 @@ export class LiveBuild {
     clearTimeout(this.#syncTimer);
     for (const stop of this.#stops) stop();
     await Promise.all([this.#watcher.close(), this.#turn]);
+    for (const { atlases } of this.#folders) atlases?.pages.dropUnasked();
   }
 }

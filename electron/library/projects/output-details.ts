@@ -27,7 +27,7 @@ export function outputDetails(
           }
         : { ...origin, line: origin.kind === 'target' ? lineOf(['targets', target, setting]) : undefined };
     const output = stored.find((each) => each.target === target);
-    const entry = output?.build ? (JSON.parse(output.entry!) as PictureEntry) : null;
+    const entry = output?.sha256 ? (JSON.parse(output.entry!) as PictureEntry) : null;
     return {
       target,
       status: output?.status ?? (settings.format === 'copy' ? 'done' : 'pending'),

@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { unwatchFile, watchFile } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Atlas, AtlasSummary } from '../../../shared/atlas/model.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ImportSummary } from '../../../shared/model.ts';
+import { sum } from '../../../shared/numbers.ts';
 import type { ConfigEdit } from '../../../shared/project/config-edit.ts';
 import type { BuildReport, OutputDetail, ProjectState } from '../../../shared/project/model.ts';
 import { LibraryError } from '../disk/faults.ts';
@@ -128,6 +130,16 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
 
   outputsOf(asset: number): OutputDetail[] {
     return this.#live ? outputDetails(this.#parts.store, this.#live.sources, asset) : [];
+  }
+
+  atlases(): AtlasSummary[] {
+    return (this.#live?.atlases() ?? [])
+      .map(({ target, name, pages }) => ({ target, name, frames: sum(pages.map(({ frames }) => frames.length)) }))
+      .sort((a, b) => a.name.localeCompare(b.name));
+  }
+
+  atlas(target: string, name: string): Atlas | null {
+    return this.#live?.atlases().find((atlas) => atlas.target === target && atlas.name === name) ?? null;
   }
 
   /** For the folders that the user was shown, so that a change to the file meanwhile gains nothing. */

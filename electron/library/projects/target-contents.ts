@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
+import type { Sprite, SpriteEntry } from '../../../shared/atlas/model.ts';
 import { outputNameOf } from '../../../shared/plan/outputs.ts';
 import {
   TARGET_MANIFEST,
@@ -7,8 +8,10 @@ import {
   type ManifestEntry,
   type PictureEntry,
 } from '../../../shared/project/model.ts';
+import type { Settings } from '../../../shared/project/schema.ts';
 import { fold } from '../disk/names.ts';
 import type { WantedFile } from '../outputs/mirror.ts';
+import type { Output } from '../store/outputs.ts';
 import { inProject } from './layout.ts';
 import type { SourceFile } from './listing.ts';
 import type { ProjectParts } from './parts.ts';
@@ -16,6 +19,14 @@ import type { ProjectSources } from './sources.ts';
 
 export interface Planned extends WantedFile {
   entry: ManifestEntry;
+}
+
+/** A source that goes into an atlas, with its last good picture if it has had one. */
+export interface AtlasMember {
+  name: string;
+  /** One object for all that have the same. */
+  settings: Settings;
+  sprite?: Sprite;
 }
 
 async function* readUnchanged(path: string, sha256: string): AsyncIterable<Uint8Array> {
@@ -35,6 +46,12 @@ export class TargetContents {
   readonly pending = new Set<string>();
   /** Sources that have failed. Like those that are pending, they keep what they last gave. */
   readonly failed = new Set<string>();
+  readonly warnings: string[] = [];
+  readonly atlases = new Map<string, AtlasMember[]>();
+  /** Atlases that wait for a sprite or a page. Like those that have failed, they stay as they are. */
+  readonly unfinishedAtlases = new Set<string>();
+  readonly #failedAtlases = new Set<string>();
+  readonly #settings = new Map<string, Settings>();
   readonly #sources: ProjectSources;
 
   constructor({ store, vault }: ProjectParts, sources: ProjectSources, target: string) {
@@ -43,11 +60,14 @@ export class TargetContents {
     for (const [name, { reason, isFailure }] of listing.unread) if (isFailure) this.fail(name, 'unreadable', reason);
     for (const [name, reason] of unstored)
       if (survey.demandsOn(name).has(target)) this.fail(name, 'unreadable', reason);
-    for (const { name, status, code, message, entry, sha256, bytes } of store.outputs.inTarget(root!.id, target)) {
+    for (const output of store.outputs.inTarget(root!.id, target)) {
+      const { name, status, code, message, entry, build, sha256, bytes } = output;
+      const isSprite = this.#enlist(output);
       if (this.failed.has(name) || listing.isUnder(name)) continue;
       if (status === 'error') this.fail(name, code!, message!);
-      else if (status === 'pending' || !sha256) this.pending.add(name);
-      else this.#add(name, sha256, bytes!, JSON.parse(entry!) as PictureEntry, () => vault.read(sha256));
+      else if (status === 'pending' || !(isSprite ? build : sha256)) this.pending.add(name);
+      else if (!isSprite && sha256)
+        this.#add(name, sha256, bytes!, JSON.parse(entry!) as PictureEntry, () => vault.read(sha256));
     }
     for (const { file } of survey.others) {
       const { sha256, problem } = others.get(file.route)!;
@@ -55,7 +75,38 @@ export class TargetContents {
       if (problem) this.fail(file.name, 'unreadable', problem);
       else this.#addCopy(file, sha256!);
     }
-    this.#refuseClashes();
+  }
+
+  /** Returns whether it belongs to an atlas. */
+  #enlist({ name, asset, settings: text, entry, build, sha256 }: Output): boolean {
+    if (!this.#settings.has(text)) this.#settings.set(text, JSON.parse(text) as Settings);
+    const settings = this.#settings.get(text)!;
+    if (!settings.atlas) return false;
+    const sprite = build && !sha256 ? Object.assign(JSON.parse(entry!) as SpriteEntry, { name, asset }) : undefined;
+    if (!this.atlases.has(settings.atlas)) this.atlases.set(settings.atlas, []);
+    this.atlases.get(settings.atlas)!.push({ name, settings, sprite });
+    return true;
+  }
+
+  /** It is reported under its first source. */
+  failAtlas(atlas: string, code: string, message: string): void {
+    this.#failedAtlases.add(atlas);
+    this.report(this.atlases.get(atlas)![0]!.name, code, message);
+  }
+
+  isAtlasHeld(atlas: string): boolean {
+    return this.unfinishedAtlases.has(atlas) || this.#failedAtlases.has(atlas);
+  }
+
+  /** Whether a file from before is to stay, unless another takes its place. An atlas stays or goes as a whole. */
+  heldAmong(earlier: ManifestEntry[]): ManifestEntry[] {
+    const hasHeldSource = ({ sources }: ManifestEntry): boolean => sources.some((source) => this.isHeld(source));
+    const packed = new Set(this.planned.map(({ entry }) => entry.atlas));
+    const orphaned = earlier.filter((entry) => entry.atlas && !packed.has(entry.atlas) && hasHeldSource(entry));
+    const staying = new Set(orphaned.map(({ atlas }) => atlas));
+    return earlier.filter((entry) =>
+      entry.atlas ? this.isAtlasHeld(entry.atlas) || staying.has(entry.atlas) : hasHeldSource(entry),
+    );
   }
 
   report(source: string, code: string, message: string): void {
@@ -89,18 +140,28 @@ export class TargetContents {
   }
 
   /** Neither is written, since which came first differs from one machine to the next. */
-  #refuseClashes(): void {
+  refuseClashes(): void {
     const { layout } = this.#sources;
+    const refuse = ({ atlas, sources }: ManifestEntry, message: string): void =>
+      atlas ? this.failAtlas(atlas, 'name-clash', message) : this.fail(sources[0]!, 'name-clash', message);
+    const nameOf = ({ atlas, sources }: ManifestEntry): string =>
+      atlas ? `the atlas "${atlas}"` : inProject(layout, layout.config.source, sources[0]!);
     const byName = Map.groupBy(this.planned, ({ file }) => fold(file));
     for (const { entry } of byName.get(TARGET_MANIFEST) ?? [])
-      this.fail(entry.sources[0]!, 'name-clash', `It would take the place of the target's own ${TARGET_MANIFEST}.`);
+      refuse(
+        entry,
+        `${entry.atlas ? `The atlas "${entry.atlas}"` : 'It'} would take the place of the target's own ${TARGET_MANIFEST}.`,
+      );
     for (const twins of byName.values().filter((group) => group.length > 1)) {
-      const sources = twins.map(({ entry }) => entry.sources[0]!).sort();
-      const named = sources.map((source) => inProject(layout, layout.config.source, source)).join(' and ');
+      const named = twins
+        .map(({ entry }) => nameOf(entry))
+        .sort()
+        .join(' and ');
       const file = twins.map((twin) => twin.file).sort()[0];
-      for (const source of sources)
-        this.fail(source, 'name-clash', `${named} would both become ${file}. Rename or ignore one.`);
+      for (const { entry } of twins) refuse(entry, `${named} would both become ${file}. Rename or ignore one.`);
     }
-    if (this.failed.size > 0) this.planned = this.planned.filter(({ entry }) => !this.failed.has(entry.sources[0]!));
+    this.planned = this.planned.filter(({ entry: { atlas, sources } }) =>
+      atlas ? !this.#failedAtlases.has(atlas) : !this.failed.has(sources[0]!),
+    );
   }
 }

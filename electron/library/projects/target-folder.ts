@@ -6,8 +6,10 @@ import { fold } from '../disk/names.ts';
 import { Mirror, wantedBytes } from '../outputs/mirror.ts';
 import { inProject } from './layout.ts';
 import { ModelLinker } from './link-models.ts';
+import type { PageListener } from './page-builds.ts';
 import type { ProjectParts } from './parts.ts';
 import type { ProjectSources } from './sources.ts';
+import type { TargetAtlases } from './target-atlases.ts';
 import { TargetContents } from './target-contents.ts';
 import { manifestText, readTargetManifest } from './target-manifest.ts';
 import { recordInLibrary } from './target-record.ts';
@@ -51,11 +53,15 @@ export const totalsOf = (entries: ManifestEntry[]): { files: number; bytes: numb
 /** Makes one target's folder match what has been built for it. */
 export class TargetFolder {
   readonly name: string;
+  /** Loaded once the target has one. */
+  atlases: TargetAtlases | undefined;
+  readonly #pageListener: PageListener;
   readonly #parts: ProjectParts;
   readonly #sources: ProjectSources;
   readonly #linker = new ModelLinker();
 
-  constructor(parts: ProjectParts, sources: ProjectSources, name: string) {
+  constructor(parts: ProjectParts, sources: ProjectSources, name: string, pageListener: PageListener) {
+    this.#pageListener = pageListener;
     this.#parts = parts;
     this.#sources = sources;
     this.name = name;
@@ -87,12 +93,19 @@ export class TargetFolder {
   }
 
   async #keptFrom(earlier: ManifestEntry[], contents: TargetContents, mirror: Mirror): Promise<ManifestEntry[]> {
-    const held = earlier.filter(({ sources }) => sources.some((source) => contents.isHeld(source)));
+    const held = contents.heldAmong(earlier);
     const taken = new Set(held.length > 0 ? contents.planned.map(({ file }) => fold(file)) : []);
     const kept: ManifestEntry[] = [];
     for (const entry of held)
       if (!taken.has(fold(entry.file)) && (await mirror.holds(entry.file, entry.sha256))) kept.push(entry);
     return kept;
+  }
+
+  async #addAtlases(contents: TargetContents): Promise<void> {
+    const home = { root: this.#sources.root!.id, target: this.name };
+    if (!this.atlases && (contents.atlases.size > 0 || this.#parts.store.atlasPages.inUse(home).size > 0))
+      this.atlases = new (await import('./target-atlases.ts')).TargetAtlases(this.#parts, this.#pageListener);
+    await this.atlases?.addTo(contents, home);
   }
 
   async #syncIn(mirror: Mirror): Promise<TargetResult> {
@@ -102,6 +115,8 @@ export class TargetFolder {
     for (const { file, sha256 } of earlier) mirror.adopt(file, sha256);
     await mirror.claim(TARGET_MANIFEST);
     const contents = new TargetContents(this.#parts, this.#sources, this.name);
+    await this.#addAtlases(contents);
+    contents.refuseClashes();
     await this.#linker.link(contents, await this.#keptFrom(earlier, contents, mirror), this.#sources);
     const kept = await this.#keptFrom(earlier, contents, mirror);
     for (const [name, { reason, isFailure }] of this.#sources.listing.unread)
@@ -126,8 +141,11 @@ export class TargetFolder {
       removed: named(removed),
       unchanged: unchanged.filter((file) => file !== TARGET_MANIFEST).length,
       problems: contents.problems,
-      warnings: named(released).map((file) => `${file} is no longer built, but was edited, so it is left as it is.`),
-      pending: contents.pending.size + rebuilding,
+      warnings: [
+        ...contents.warnings,
+        ...named(released).map((file) => `${file} is no longer built, but was edited, so it is left as it is.`),
+      ],
+      pending: contents.pending.size + contents.unfinishedAtlases.size + rebuilding,
       entries,
       signatures: new Map([...mirror.record].map(([file, { signature }]) => [file, signature])),
     };

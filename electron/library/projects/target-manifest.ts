@@ -14,6 +14,7 @@ const entrySchema = v.looseObject({
   sha256: v.string(),
   format: v.string(),
   gpuBytes: v.optional(v.number()),
+  atlas: v.optional(v.string()),
 });
 const manifestSchema = v.pipe(v.string(), v.trim(), v.parseJson(), v.object({ files: v.array(v.unknown()) }));
 

@@ -26,24 +26,25 @@ const COLUMNS =
   'id, status, result, error_code AS code, error_message AS message, strikes, claimed_by IS NOT NULL AS isClaimed';
 // An analysis takes no room, and spares a decode if its original is wanted again.
 export const UNUSED = `kind <> 'analysis' AND status = 'done'
-  AND NOT EXISTS (SELECT 1 FROM wants WHERE build = builds.id) AND NOT EXISTS (SELECT 1 FROM results WHERE build = builds.id)`;
+  AND NOT EXISTS (SELECT 1 FROM wants WHERE build = builds.id) AND NOT EXISTS (SELECT 1 FROM results WHERE build = builds.id)
+  AND NOT EXISTS (SELECT 1 FROM atlas_pages WHERE build = builds.id)`;
 
-const keyOf = (spec: BuildSpec, inputs: string[]): string => hash('sha256', keyText(spec, inputs));
+export const keyOf = (spec: BuildSpec, inputs: string[]): string => hash('sha256', keyText(spec, inputs));
 
 /** Builds by their keys, and the artifacts of those that are done. */
 export class Builds extends Table {
-  #withKey(key: string): Build | undefined {
+  withKey(key: string): Build | undefined {
     return this.db.get(`SELECT ${COLUMNS} FROM builds WHERE key = ?`, key);
   }
 
   find(spec: BuildSpec, inputs: string[]): Build | undefined {
-    return this.#withKey(keyOf(spec, inputs));
+    return this.withKey(keyOf(spec, inputs));
   }
 
   /** A new one is pending, and stands in line from `dueAt`. */
   findOrAdd(spec: BuildSpec, inputs: string[], dueAt = 0): Build {
     const key = keyOf(spec, inputs);
-    const found = this.#withKey(key);
+    const found = this.withKey(key);
     if (found) return found;
     const added = this.db.get<Build>(
       `INSERT INTO builds (key, kind, spec, status, slow, due_at) VALUES (?, ?, ?, 'pending', ?, ?) RETURNING ${COLUMNS}`,
@@ -77,7 +78,7 @@ export class Builds extends Table {
         'INSERT INTO artifacts VALUES (?, ?, ?, ?, ?, ?)',
         id,
         position,
-        spec.kind,
+        spec.kind === 'page' ? 'variant' : spec.kind,
         sha256,
         size,
         JSON.stringify(description),
@@ -89,7 +90,7 @@ export class Builds extends Table {
   doneFor(input: string): string[] {
     return this.db
       .all<{ key: string; spec: string }>(
-        `SELECT key, spec FROM build_inputs JOIN builds ON id = build WHERE sha256 = ? AND status = 'done' AND kind <> 'analysis'`,
+        `SELECT key, spec FROM build_inputs JOIN builds ON id = build WHERE sha256 = ? AND status = 'done' AND kind NOT IN ('analysis', 'page')`,
         input,
       )
       .flatMap(({ key, spec }) => (key === keyOf(JSON.parse(spec) as BuildSpec, [input]) ? spec : []));

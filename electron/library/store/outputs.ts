@@ -1,3 +1,4 @@
+import type { SpriteEntry } from '../../../shared/atlas/model.ts';
 import type { Failure } from '../../../shared/errors.ts';
 import type { Status } from '../../../shared/model.ts';
 import type { Demand } from '../../../shared/plan/outputs.ts';
@@ -8,11 +9,14 @@ import { LIST, Table } from './connection.ts';
 export interface Output {
   /** Of its source. */
   name: string;
+  asset: number;
   target: string;
+  /** In JSON. */
+  settings: string;
   status: Status;
   code: string | null;
   message: string | null;
-  /** The rest is of the last good build, and null where there has been none. `entry` is a `PictureEntry` in JSON. */
+  /** The rest is of the last good build, and null where there has been none. `entry` is a `PictureEntry` in JSON or, where the build made no file, a `SpriteEntry`. */
   entry: string | null;
   build: number | null;
   sha256: string | null;
@@ -20,7 +24,7 @@ export interface Output {
 }
 
 const OUTPUTS = `
-  SELECT name, target, iif(planned, o.status, 'pending') AS status, o.error_code AS code, o.error_message AS message,
+  SELECT name, asset, target, settings, iif(planned, o.status, 'pending') AS status, o.error_code AS code, o.error_message AS message,
     entry, o.build, t.sha256, t.bytes
   FROM assets a CROSS JOIN outputs o ON o.asset = a.id LEFT JOIN artifacts t ON t.build = o.build`;
 
@@ -69,7 +73,7 @@ export class Outputs extends Table {
     this.db.run(sql, failure ? 'error' : 'pending', failure?.code ?? null, failure?.message ?? null, asset, target);
   }
 
-  setDone(asset: number, target: string, build: number, entry: PictureEntry): void {
+  setDone(asset: number, target: string, build: number, entry: PictureEntry | SpriteEntry): void {
     this.db.run(
       `UPDATE outputs SET status = 'done', error_code = NULL, error_message = NULL, build = ?, entry = ? WHERE asset = ? AND target = ?`,
       build,

@@ -5,6 +5,7 @@ import type { StorageMode } from '../../../shared/model.ts';
 import { driveProblemOf, LibraryError } from '../disk/faults.ts';
 import { realPath } from '../disk/files.ts';
 import { Assets } from './assets.ts';
+import { AtlasPages } from './atlas-pages.ts';
 import { Builds } from './builds.ts';
 import { Cache } from './cache.ts';
 import { Catalogue } from './catalogue.ts';
@@ -33,6 +34,7 @@ export interface Store {
   isAlone: boolean;
   db: Connection;
   assets: Assets;
+  atlasPages: AtlasPages;
   builds: Builds;
   cache: Cache;
   catalogue: Catalogue;
@@ -61,6 +63,7 @@ export function connect(path: string, options: ConnectionOptions = {}): Store {
     isAlone: !!options.alone,
     db,
     assets: new Assets(db),
+    atlasPages: new AtlasPages(db),
     builds: new Builds(db),
     cache: new Cache(db),
     catalogue: new Catalogue(db),

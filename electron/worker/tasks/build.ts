@@ -7,6 +7,7 @@ import { canonical, isSlow, type AnalysisSpec, type VariantSpec } from '../../..
 import { type Role } from '../../../shared/roles.ts';
 import type { Built, EarlierBuild, TaskInput } from '../../../shared/tasks.ts';
 import type { Allowance } from '../allowance.ts';
+import { cutOf } from '../atlas/cut.ts';
 import { ScratchFault, toContent } from '../content.ts';
 import { variantMaker, type Decoded } from '../encode/make-variant.ts';
 import { factsOf, openSource, readAs, type OpenedSource } from '../open-source.ts';
@@ -28,7 +29,8 @@ async function analyse(spec: AnalysisSpec, image: OpenedSource): Promise<{ analy
   const decoded = await decodeAs(role, image, stored);
   const facts = factsOf(image, decoded.raster);
   if (role === 'data' && isLookupTable(decoded.raster)) facts.isLookupTable = true;
-  return { decoded, analysis: { role, reason, facts } };
+  const cut = spec.cutting && (await cutOf(decoded.raster, role, facts, spec.cutting));
+  return { decoded, analysis: { role, reason, facts, ...(cut && { cut }) } };
 }
 
 /** These are encoded a few tiles at a time, in little memory. */

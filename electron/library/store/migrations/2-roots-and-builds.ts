@@ -124,6 +124,15 @@ CREATE TABLE outputs (
   entry TEXT,
   PRIMARY KEY (asset, target)
 ) STRICT, WITHOUT ROWID;
+-- The build that each page of a target's atlases was last made from.
+CREATE TABLE atlas_pages (
+  root INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+  target TEXT NOT NULL,
+  page TEXT NOT NULL,
+  atlas TEXT NOT NULL,
+  build INTEGER NOT NULL REFERENCES builds ON DELETE CASCADE,
+  PRIMARY KEY (root, target, page)
+) STRICT, WITHOUT ROWID;
 CREATE TABLE known_files (
   scope TEXT NOT NULL,
   file TEXT NOT NULL,
@@ -180,6 +189,7 @@ CREATE INDEX artifacts_by_hash ON artifacts (sha256);
 CREATE INDEX wants_by_build ON wants (build);
 CREATE INDEX results_by_build ON results (build);
 CREATE INDEX outputs_by_build ON outputs (build) WHERE build IS NOT NULL;
+CREATE INDEX atlas_pages_by_build ON atlas_pages (build);
 CREATE INDEX attempts_running ON attempts (build) WHERE outcome IS NULL;
 
 CREATE UNIQUE INDEX assets_by_source ON assets (root, path);
@@ -240,6 +250,9 @@ CREATE TRIGGER build_unwanted AFTER DELETE ON wants BEGIN
   UPDATE builds SET due_at = CAST(1000 * unixepoch('subsec') AS INTEGER) WHERE id = old.build AND status = 'done';
 END;
 CREATE TRIGGER output_changed AFTER UPDATE ON outputs BEGIN
+  UPDATE tallies SET total = total + 1 WHERE name = 'outputChanges';
+END;
+CREATE TRIGGER page_removed AFTER DELETE ON builds WHEN old.kind = 'page' BEGIN
   UPDATE tallies SET total = total + 1 WHERE name = 'outputChanges';
 END;
 CREATE TRIGGER claim_ended AFTER UPDATE OF claimed_by ON builds WHEN old.claimed_by IS NOT NULL BEGIN
