@@ -1,4 +1,6 @@
 import './assets.css';
+import { AtlasView } from '../atlas/AtlasView.tsx';
+import { useOpenAtlas } from '../browsing/atlases.ts';
 import { CircleCheck, ImagePlus, SearchX, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AssetQuery } from '../../shared/model.ts';
@@ -86,6 +88,7 @@ export function AssetsView(): ReactNode {
   const query = useAssetQuery();
   const { isExpanded, selected } = useSelection();
   const activity = useLive('activity');
+  const atlas = useOpenAtlas(({ open }) => open);
   useSelectionKeys();
   if (!activity) return null;
   const isEmpty = activity.pending + activity.done + activity.error === 0 && query.shelf !== 'trash';
@@ -94,7 +97,7 @@ export function AssetsView(): ReactNode {
       <Pane name="The folders" className="sidebar" resetKey={activity.stall}>
         <Sidebar activity={activity} />
       </Pane>
-      {isEmpty ? (
+      {atlas ? (<Pane key={atlas.name} name="The atlas" className="browser"><AtlasView {...atlas} /></Pane>) : isEmpty ? (
         isProject() ? (
           <EmptyProject />
         ) : (

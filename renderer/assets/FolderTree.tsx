@@ -1,3 +1,4 @@
+import { packAsAtlas } from '../browsing/atlases.ts';
 import { ChevronDown, ChevronRight, Folder } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FolderCount } from '../../shared/model.ts';
@@ -54,6 +55,7 @@ function FolderItem({ name, branch, depth }: { name: string; branch: Branch; dep
       isProject()
         ? { label: 'Folder Settings…', run: () => openDialog('rule', branch.path) }
         : { label: 'Export Folder…', run: () => openDialog('export') },
+      ...(isProject() ? [{ label: 'Pack as Atlas', run: () => packAsAtlas(branch.path) }] : []),
       { label: 'Select All', run: selectAll },
     ]);
   }

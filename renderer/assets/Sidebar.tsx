@@ -1,3 +1,5 @@
+import { AtlasList } from '../atlas/AtlasList.tsx';
+import { useOpenAtlas } from '../browsing/atlases.ts';
 import {
   Eye,
   EyeOff,
@@ -116,6 +118,7 @@ function ThemeSwitch(): ReactNode {
 
 export function Sidebar({ activity: { pending, done, error, trash, missing } }: { activity: Activity }): ReactNode {
   const { shelf, folder } = useList(({ place }) => place);
+  const showsAtlas = useOpenAtlas(({ open }) => !!open);
   return (
     <nav className="sidebar" aria-label="Library">
       <div className="sidebar-scroll">
@@ -123,7 +126,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           icon={Images}
           label="All assets"
           count={pending + done + error}
-          isCurrent={!shelf && !folder}
+          isCurrent={!shelf && !folder && !showsAtlas}
           onClick={() => browse({})}
         />
         {!isProject() && (
@@ -145,6 +148,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           />
         )}
         {isProject() ? <Targets /> : <WatchedFolders />}
+{isProject() && <AtlasList />}
         <section>
           <h2>Folders</h2>
           <FolderTree />

@@ -1,4 +1,5 @@
-import { LayoutGrid, List, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
+import { packAsAtlas } from '../browsing/atlases.ts';
+import { LayoutDashboard, LayoutGrid, List, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { roleLabels } from '../../shared/roles.ts';
 import { baseName, counted } from '../../shared/words.ts';
@@ -51,6 +52,7 @@ export function Toolbar({ total }: { total: number }): ReactNode {
           aria-pressed={layout === 'list'}
           onClick={() => useLooks.setState({ layout: 'list' })}
         />
+        {isProject() && folder && <IconButton icon={LayoutDashboard} label="Pack as atlas" onClick={() => packAsAtlas(folder)} />}
         {shelf === 'trash' ? (
           <button disabled={total === 0} onClick={emptyTrash}>
             <Trash2 /> Empty trash

@@ -67,6 +67,11 @@ async function applyAt(wanted: number, mode: SelectMode): Promise<boolean> {
 
 export const select = (id: number, mode: SelectMode = 'only'): Promise<void> => inTurn(() => apply(id, mode, null));
 
+/** Selects one that may be anywhere in the list, and scrolls to it. */
+export function selectAndReveal(id: number): Promise<void> {
+  return inTurn(async () => apply(id, 'only', await placeOf(id)));
+}
+
 /** Moves the cursor by some places. An infinite step goes to an end. */
 export function step(places: number, mode: SelectMode = 'only'): Promise<boolean> {
   return inTurn(async () => {

@@ -1,3 +1,4 @@
+import { showAtlas } from '../browsing/atlases.ts';
 import { FolderOpen } from 'lucide-react';
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
@@ -19,17 +20,18 @@ function describeOrigin(origin: NonNullable<OutputDetail['origins']['format']>):
 
 function Output({ output, isShown, onShow }: { output: OutputDetail; isShown: boolean; onShow(): void }): ReactNode {
   const { target, status, message, made, settings, origins } = output;
+  const { atlas } = settings;
   const { codec } = made?.variant ?? {};
   return (
     <li>
       <div className="row">
-        <button className="grow" aria-pressed={isShown} disabled={!made} title={made?.file} onClick={onShow}>
+        <button className="grow" aria-pressed={isShown} disabled={!made && !atlas} title={made?.file} onClick={atlas ? () => showAtlas({ target, name: atlas }) : onShow}>
           <StatusIcon status={status} />
           <b className="ellipsis">{target}</b>
           <span className="grow ellipsis">
             {status !== 'done'
               ? statusLabels[status]
-              : made && `${formatSize(made)} ${formatLabel(made.format)} ${codec ? codecLabel(codec) : ''}`}
+              : atlas ? `In the atlas ${atlas}` : made && `${formatSize(made)} ${formatLabel(made.format)} ${codec ? codecLabel(codec) : ''}`}
           </span>
           {made && <span className="number">{prettyBytes(made.variant.bytes)}</span>}
         </button>
