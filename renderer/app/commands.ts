@@ -1,5 +1,6 @@
 import type { CommandId } from '../../shared/commands.ts';
 import { retry } from '../browsing/actions.ts';
+import { closeAtlas, useOpenAtlas } from '../browsing/atlases.ts';
 import { openFolder } from '../browsing/list.ts';
 import { selectAll, useSelection } from '../browsing/selection.ts';
 import { redo, undo } from '../browsing/undo.ts';
@@ -39,8 +40,9 @@ const actions: Record<CommandId, () => unknown> = {
   openLibraryFile: () => call('chooseLibrary', 'openFile'),
   undo: editing('undo', () => (inCovers() ? undoCoverEdit() : undo())),
   redo: editing('redo', () => (inCovers() ? redoCoverEdit() : redo())),
-  selectAll: editing('selectAll', () => inCovers() || selectAll()),
+  selectAll: editing('selectAll', () => inCovers() || useOpenAtlas.getState().open || selectAll()),
   find() {
+    closeAtlas();
     showView('assets');
     useSelection.setState({ isExpanded: false });
     requestAnimationFrame(() => document.querySelector<HTMLInputElement>('#search')?.select());

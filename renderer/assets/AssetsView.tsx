@@ -97,7 +97,11 @@ export function AssetsView(): ReactNode {
       <Pane name="The folders" className="sidebar" resetKey={activity.stall}>
         <Sidebar activity={activity} />
       </Pane>
-      {atlas ? (<Pane key={atlas.name} name="The atlas" className="browser"><AtlasView {...atlas} /></Pane>) : isEmpty ? (
+      {atlas ? (
+        <Pane key={atlas.name} name="The atlas" className="browser">
+          <AtlasView {...atlas} />
+        </Pane>
+      ) : isEmpty ? (
         isProject() ? (
           <EmptyProject />
         ) : (

@@ -148,7 +148,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           />
         )}
         {isProject() ? <Targets /> : <WatchedFolders />}
-{isProject() && <AtlasList />}
+        {isProject() && <AtlasList />}
         <section>
           <h2>Folders</h2>
           <FolderTree />

@@ -52,7 +52,9 @@ export function Toolbar({ total }: { total: number }): ReactNode {
           aria-pressed={layout === 'list'}
           onClick={() => useLooks.setState({ layout: 'list' })}
         />
-        {isProject() && folder && <IconButton icon={LayoutDashboard} label="Pack as atlas" onClick={() => packAsAtlas(folder)} />}
+        {isProject() && folder && (
+          <IconButton icon={LayoutDashboard} label="Pack as atlas" onClick={() => packAsAtlas(folder)} />
+        )}
         {shelf === 'trash' ? (
           <button disabled={total === 0} onClick={emptyTrash}>
             <Trash2 /> Empty trash

@@ -57,7 +57,9 @@ export function AtlasContents({ atlas, onMark }: { atlas: Atlas; onMark(frames: 
           />
         )}
       </div>
-      {rows.length === 0 && <small>Numbered files such as run_1 and run_2, and animated images, become animations.</small>}
+      {rows.length === 0 && (
+        <small>Numbered files such as run_1 and run_2, and animated images, become animations.</small>
+      )}
       <div ref={scroller} className="atlas-rows">
         <ul style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ index, start }) => {

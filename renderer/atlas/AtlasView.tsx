@@ -28,7 +28,9 @@ function Packed({ atlas, target }: { atlas: Atlas; target: string }): ReactNode 
   const [marked, setMarked] = useState<string[]>([]);
   const index = Math.min(chosen, pages.length - 1);
   const page = pages[index]!;
-  const pageLabels = pages.map((each, at) => [at, `Page ${at + 1}: ${formatSize(each)}, ${fullnessOf([each])}`] as const);
+  const pageLabels = pages.map(
+    (each, at) => [at, `Page ${at + 1}: ${formatSize(each)}, ${fullnessOf([each])}`] as const,
+  );
   return (
     <>
       <main className="browser">

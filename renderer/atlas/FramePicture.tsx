@@ -20,7 +20,12 @@ export function FramePicture({ frame, page }: PlacedFrame): ReactNode {
   const { x, y, width, height } = areaOf(frame);
   const turn = isRotated ? ` translate(0 ${width}) rotate(-90)` : '';
   return (
-    <svg className="frame-picture checker" viewBox={`0 0 ${whole.width} ${whole.height}`} data-frame={frame.name} aria-hidden>
+    <svg
+      className="frame-picture checker"
+      viewBox={`0 0 ${whole.width} ${whole.height}`}
+      data-frame={frame.name}
+      aria-hidden
+    >
       <g transform={`translate(${offset.x} ${offset.y})${turn}`}>
         <svg width={width} height={height} viewBox={`${x} ${y} ${width} ${height}`}>
           <image href={urlOf(page)} width={page.width} height={page.height} />

@@ -13,7 +13,8 @@ export interface AtlasChoice {
 
 /** The atlas that is shown in place of the list, until any list is opened. */
 export const useOpenAtlas = create<{ open: AtlasChoice | null }>(() => ({ open: null }));
-useList.subscribe(() => useOpenAtlas.setState({ open: null }));
+export const closeAtlas = (): void => useOpenAtlas.setState({ open: null });
+useList.subscribe(closeAtlas);
 
 export function showAtlas(open: AtlasChoice): void {
   browse({});

@@ -25,13 +25,21 @@ function Output({ output, isShown, onShow }: { output: OutputDetail; isShown: bo
   return (
     <li>
       <div className="row">
-        <button className="grow" aria-pressed={isShown} disabled={!made && !atlas} title={made?.file} onClick={atlas ? () => showAtlas({ target, name: atlas }) : onShow}>
+        <button
+          className="grow"
+          aria-pressed={isShown}
+          disabled={!made && !atlas}
+          title={made?.file}
+          onClick={atlas ? () => showAtlas({ target, name: atlas }) : onShow}
+        >
           <StatusIcon status={status} />
           <b className="ellipsis">{target}</b>
           <span className="grow ellipsis">
             {status !== 'done'
               ? statusLabels[status]
-              : atlas ? `In the atlas ${atlas}` : made && `${formatSize(made)} ${formatLabel(made.format)} ${codec ? codecLabel(codec) : ''}`}
+              : atlas
+                ? `In the atlas ${atlas}`
+                : made && `${formatSize(made)} ${formatLabel(made.format)} ${codec ? codecLabel(codec) : ''}`}
           </span>
           {made && <span className="number">{prettyBytes(made.variant.bytes)}</span>}
         </button>

@@ -9,7 +9,8 @@ import type { Cut, Cutting, SpriteEntry } from './model.ts';
 export interface Geometry {
   /** A page's longest side. */
   limit: number;
-  padding: number;
+  /** What is left of the padding between two extruded borders. */
+  gap: number;
   extrude: number;
   /** Every cell starts on a multiple of this, so that no block of a GPU format holds two. */
   grid: number;
@@ -26,15 +27,23 @@ export function geometryOf(settings: Settings): Geometry {
   const step = grid > 1 ? 4 : 1;
   const most = Math.min(pageSize, maxSize);
   const limit = powerOfTwo ? 2 ** (31 - Math.clz32(most)) : most;
-  return { limit: limit - (limit % step), padding, extrude, grid, step, powerOfTwo, rotate };
+  return {
+    limit: limit - (limit % step),
+    gap: Math.max(0, padding - 2 * extrude),
+    extrude,
+    grid,
+    step,
+    powerOfTwo,
+    rotate,
+  };
 }
 
 /** How many steps of the grid a picture's side takes, with its border. */
-export const spanOf = (side: number, { padding, extrude, grid }: Geometry): number =>
-  Math.ceil((side + 2 * extrude + padding) / grid);
+export const spanOf = (side: number, { gap, extrude, grid }: Geometry): number =>
+  Math.ceil((side + 2 * extrude + gap) / grid);
 
-/** How many steps of the grid a page's side has. The last padding need not be on the page. */
-export const roomIn = (side: number, { padding, grid }: Geometry): number => Math.floor((side + padding) / grid);
+/** How many steps of the grid a page's side has. The last gap need not be on the page. */
+export const roomIn = (side: number, { gap, grid }: Geometry): number => Math.floor((side + gap) / grid);
 
 /** Why no page can hold a sprite, if none can. */
 export function sizeProblem({ frames }: Cut, geometry: Geometry): string | undefined {

@@ -78,7 +78,7 @@ export const settingsSchema = v.partial(
       wholeNumber(16, 16384, 'a whole number of pixels, from 16 to 16384'),
       "The longest side of an atlas's pages. Default: 2048.",
     ),
-    padding: described(border, 'Clear pixels between the sprites of an atlas. Default: 2.'),
+    padding: described(border, 'Pixels between the sprites of an atlas, extruded ones included. Default: 2.'),
     extrude: described(border, "How far a sprite's edge pixels are repeated around it. Default: 1."),
     trim: described(yesOrNo, "Leave a sprite's clear margins out of its atlas. Default: true."),
     rotate: described(yesOrNo, 'Let sprites be turned to pack tighter. Default: false.'),

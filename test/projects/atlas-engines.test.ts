@@ -16,37 +16,52 @@ const expected = paint(STEP * rasters.length, STEP, (x, y) => {
   return [...[r, g, b].map((value) => Math.round(128 + ((value - 128) * alpha) / 255)), 255];
 });
 
-test.skipIf(!chromiumPath)('PixiJS and Phaser load an atlas of many pages, and draw its frames as their sources are', async () => {
-  const engines = ['pixi', 'phaser'];
-  const targets = Object.fromEntries(engines.map((engine) => [engine, { out: `out/${engine}`, atlasFormat: engine }]));
-  const rules = [
-    { match: 'hero/**', atlas: 'sheets/hero', pageSize: 80, rotate: true },
-    { match: '**/*_n.png', role: 'normal' },
-  ];
-  const project = await makeProject(
-    { source: 'art', targets, rules },
-    {
-      ...Object.fromEntries(names.map((name, n) => [name, pngOf(rasters[n])])),
-      'hero/run_1_n.png': pngOf(paint(20, 44, () => [150, 128, 250])),
-    },
-  );
-  expect((await project.build()).errors).toEqual([]);
-  const { page, browser } = await openGamePage(project.at('out'));
-  onTestFinished(() => browser.close());
-  for (const engine of engines) {
-    const sheet = `${engine}/sheets/hero.json`;
-    const { pages, frames } = readAtlas(project.at('out', sheet));
-    expect([pages.length > 2, Object.values(frames).some(({ rotated }) => rotated)]).toEqual([true, true]);
-    const { picture, played, normalMaps } = await drawFrames(page, engine, { sheet, names, step: STEP, animation: 'hero/run' });
-    const { data } = await pixelsOf(picture);
-    const gaps = names.map((_, n) =>
-      Math.max(...Array.from({ length: STEP }, (_row, y) => {
-        const [from, to] = [n, n + 1].map((cell) => 4 * (y * expected.width + cell * STEP));
-        return largestGap(data.subarray(from, to), [...expected.data.subarray(from, to)]);
-      })),
+test.skipIf(!chromiumPath)(
+  'PixiJS and Phaser load an atlas of many pages, and draw its frames as their sources are',
+  async () => {
+    const engines = ['pixi', 'phaser'];
+    const targets = Object.fromEntries(
+      engines.map((engine) => [engine, { out: `out/${engine}`, atlasFormat: engine }]),
     );
-    expect(names.filter((_, n) => gaps[n] > 2), engine).toEqual([]);
-    expect(played).toEqual(names);
-    if (engine === 'phaser') expect(normalMaps).toBe(pages.length);
-  }
-});
+    const rules = [
+      { match: 'hero/**', atlas: 'sheets/hero', pageSize: 80, rotate: true },
+      { match: '**/*_n.png', role: 'normal' },
+    ];
+    const project = await makeProject(
+      { source: 'art', targets, rules },
+      {
+        ...Object.fromEntries(names.map((name, n) => [name, pngOf(rasters[n])])),
+        'hero/run_1_n.png': pngOf(paint(20, 44, () => [150, 128, 250])),
+      },
+    );
+    expect((await project.build()).errors).toEqual([]);
+    const { page, browser } = await openGamePage(project.at('out'));
+    onTestFinished(() => browser.close());
+    for (const engine of engines) {
+      const sheet = `${engine}/sheets/hero.json`;
+      const { pages, frames } = readAtlas(project.at('out', sheet));
+      expect([pages.length > 2, Object.values(frames).some(({ rotated }) => rotated)]).toEqual([true, true]);
+      const { picture, played, normalMaps } = await drawFrames(page, engine, {
+        sheet,
+        names,
+        step: STEP,
+        animation: 'hero/run',
+      });
+      const { data } = await pixelsOf(picture);
+      const gaps = names.map((_, n) =>
+        Math.max(
+          ...Array.from({ length: STEP }, (_row, y) => {
+            const [from, to] = [n, n + 1].map((cell) => 4 * (y * expected.width + cell * STEP));
+            return largestGap(data.subarray(from, to), [...expected.data.subarray(from, to)]);
+          }),
+        ),
+      );
+      expect(
+        names.filter((_, n) => gaps[n] > 2),
+        engine,
+      ).toEqual([]);
+      expect(played).toEqual(names);
+      if (engine === 'phaser') expect(normalMaps).toBe(pages.length);
+    }
+  },
+);

@@ -24,7 +24,9 @@ test('every picture is placed once, inside its limit, clear of the rest, and in 
     const block = asked.format === 'png' ? 1 : { uastc: 4, astc6x6: 6, astc8x8: 8 }[asked.codec];
     const fitting = all.filter((size) => !sizeProblem({ frames: [size] }, geometryOf(asked)));
     const pages = pack(fitting, geometryOf(asked));
-    expect(pages.flatMap(({ places }) => places.map(({ index }) => index)).sort((a, b) => a - b)).toEqual([...fitting.keys()]);
+    expect(pages.flatMap(({ places }) => places.map(({ index }) => index)).sort((a, b) => a - b)).toEqual([
+      ...fitting.keys(),
+    ]);
     for (const { width, height, places } of pages) {
       expect(Math.max(width, height)).toBeLessThanOrEqual(pageSize);
       if (asked.powerOfTwo) expect([Math.log2(width) % 1, Math.log2(height) % 1]).toEqual([0, 0]);
@@ -34,7 +36,8 @@ test('every picture is placed once, inside its limit, clear of the rest, and in 
         const [w, h] = (isRotated ? ['height', 'width'] : ['width', 'height']).map((key) => fitting[index][key]);
         return { left: x - extrude, top: y - extrude, right: x + w + extrude, bottom: y + h + extrude };
       });
-      const isClear = (end, start) => end + padding <= start && Math.ceil(end / block) <= Math.floor(start / block);
+      const isClear = (end, start) =>
+        end + Math.max(0, padding - 2 * extrude) <= start && Math.ceil(end / block) <= Math.floor(start / block);
       const isBefore = (a, b) => isClear(a.right, b.left) || isClear(a.bottom, b.top);
       expect(boxes.filter((a) => a.left < 0 || a.top < 0 || a.right > width || a.bottom > height)).toEqual([]);
       expect(boxes.filter((a) => boxes.some((b) => a !== b && !isBefore(a, b) && !isBefore(b, a)))).toEqual([]);

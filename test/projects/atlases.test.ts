@@ -48,20 +48,30 @@ test.each([{}, { format: 'webp', rotate: true, atlasFormat: 'phaser', powerOfTwo
     const { pages, frames, animations } = atlasOf(project);
     expect(report).toMatchObject({ errors: [], warnings: [], encoded: pages.length + 1 });
     expect(pages.length).toBeGreaterThan(2);
-    for (const [name, raster] of Object.entries(rasters)) expect(bytesOf(await pictureOf(frames[name])), name).toBe(bytesOf(raster));
+    for (const [name, raster] of Object.entries(rasters))
+      expect(bytesOf(await pictureOf(frames[name])), name).toBe(bytesOf(raster));
     expect(bytesOf(await pictureOf(frames['hero/blank.png']))).toBe(bytesOf({ data: new Uint8Array(256) }));
     expect(frames['hero/run_1.png']).toMatchObject({ trimmed: true, spriteSourceSize: { x: 2, y: 2, w: 16, h: 40 } });
-    expect(frames['hero/twin.png']).toEqual({ ...frames['hero/run_1.png'], ...(settings.atlasFormat && { filename: 'hero/twin.png' }) });
+    expect(frames['hero/twin.png']).toEqual({
+      ...frames['hero/run_1.png'],
+      ...(settings.atlasFormat && { filename: 'hero/twin.png' }),
+    });
     expect(Object.values(frames).some(({ rotated }) => rotated)).toBe(!!settings.rotate);
     expect(animations).toEqual({ 'hero/run': Object.keys(rasters) });
 
     const { frame, page, rotated } = frames['hero/grey.png'];
     const { at } = await pixelsOf(page.path);
     const corner = rotated ? 6 : 0;
-    expect([at(frame.x - 1, frame.y - 1), at(frame.x, frame.y)]).toEqual([0, 1].map(() => [corner, corner, corner, 255]));
+    expect([at(frame.x - 1, frame.y - 1), at(frame.x, frame.y)]).toEqual(
+      [0, 1].map(() => [corner, corner, corner, 255]),
+    );
     const entry = project.manifest().find(({ file }) => page.path.replaceAll('\\', '/').endsWith(file));
     expect(entry).toMatchObject({ width: page.w, height: page.h, gpuBytes: 4 * page.w * page.h });
-    expect(entry.sources).toEqual(Object.keys(frames).filter((name) => frames[name].page === page).sort());
+    expect(entry.sources).toEqual(
+      Object.keys(frames)
+        .filter((name) => frames[name].page === page)
+        .sort(),
+    );
   },
 );
 
@@ -112,7 +122,8 @@ test('a broken or oversized sprite is its own error, and keeps its last good pic
   ]);
   const { frames } = atlasOf(project);
   expect(Object.keys(frames)).toEqual(['new', 'run_1', 'run_2', 'run_3'].map((name) => `hero/${name}.png`));
-  for (const name of ['hero/run_1.png', 'hero/run_2.png']) expect(bytesOf(await pictureOf(frames[name]))).toBe(bytesOf(rasters[name]));
+  for (const name of ['hero/run_1.png', 'hero/run_2.png'])
+    expect(bytesOf(await pictureOf(frames[name]))).toBe(bytesOf(rasters[name]));
   expect(readdirSync(project.at('out/sheets')).sort()).toEqual(['hero-0.png', 'hero.json']);
 });
 
@@ -124,7 +135,9 @@ test('a normal map goes to a twin page, and keeps identical sprites apart', asyn
     'hero/b_normal.png': pngOf(bumps(20, 44, 1)),
     'hero/odd_n.png': pngOf(bumps(30, 30, 0)),
   });
-  expect(report.errors).toMatchObject([{ source: 'art/hero/odd_n.png', message: expect.stringContaining('hero/odd.png') }]);
+  expect(report.errors).toMatchObject([
+    { source: 'art/hero/odd_n.png', message: expect.stringContaining('hero/odd.png') },
+  ]);
   const { frames } = atlasOf(project);
   expect(Object.keys(frames)).toEqual(['hero/a.png', 'hero/b.png', 'hero/flat.png', 'hero/odd.png']);
   const middleOf = ({ data, channels }) => [...data.subarray((20 * 20 + 9) * channels).subarray(0, 3)];
@@ -133,40 +146,63 @@ test('a normal map goes to a twin page, and keeps identical sprites apart', asyn
 });
 
 test('an animated image gives its frames and their times, shrunk by the scale', async () => {
-  const colours = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+  const colours = [
+    [255, 0, 0, 255],
+    [0, 255, 0, 255],
+    [0, 0, 255, 255],
+  ];
   const strip = { ...paint(16, 48, (_x, y) => colours[y >> 4]), pageHeight: 16 };
-  const gif = pipelineOf(strip).gif({ delay: [50, 100, 200] }).toBuffer();
+  const gif = pipelineOf(strip)
+    .gif({ delay: [50, 100, 200] })
+    .toBuffer();
   const { project } = await started(packing({ scale: 0.5 }), { 'hero/spark.gif': gif });
   const { frames, animations, scale } = atlasOf(project);
   const shown = animations['hero/spark'].map((name) => frames[name]);
-  expect([scale, shown.map(({ duration }) => duration), shown[0].sourceSize]).toEqual([0.5, [50, 100, 200], { w: 8, h: 8 }]);
-  expect(await Promise.all(shown.map(async (frame) => [...(await pictureOf(frame)).data.subarray(0, 4)]))).toEqual(colours);
+  expect([scale, shown.map(({ duration }) => duration), shown[0].sourceSize]).toEqual([
+    0.5,
+    [50, 100, 200],
+    { w: 8, h: 8 },
+  ]);
+  expect(await Promise.all(shown.map(async (frame) => [...(await pictureOf(frame)).data.subarray(0, 4)]))).toEqual(
+    colours,
+  );
 });
 
 test('pages take a GPU format, with no mipmaps, and a repaint gives what a clean build does', async () => {
   const { project, build } = await started(packing({ format: 'ktx2', role: 'color', pageSize: 256 }));
   const [page] = project.manifest();
-  expect(page).toMatchObject({ file: 'sheets/hero-0.ktx2', codec: 'uastc', levels: 1, gpuBytes: page.width * page.height });
+  expect(page).toMatchObject({
+    file: 'sheets/hero-0.ktx2',
+    codec: 'uastc',
+    levels: 1,
+    gpuBytes: page.width * page.height,
+  });
   await project.put('hero/run_3.png', sprite(24, 40, 99));
   expect((await build()).written).toEqual(['out/sheets/hero-0.ktx2']);
   await expectAsClean(project);
 });
 
 test('a name that an atlas and a file would share is an error, and a rule can take a sprite out', async () => {
-  const rules = [{ match: 'hero/run_1.png', atlas: false }, { match: 'hero/run_2.png', padding: 9 }];
+  const rules = [
+    { match: 'hero/run_1.png', atlas: false },
+    { match: 'hero/run_2.png', padding: 9 },
+  ];
   const { project, build, report } = await started(packing({}, rules));
   expect(report.warnings).toEqual([expect.stringContaining('run_2.png')]);
   expect(report.written).toContain('out/hero/run_1.png');
   const before = contentsOf(project.at('out'));
   await project.put('sheets/hero-0.png', picture(20, 20));
   const { errors } = await build();
-  expect(errors.map(({ message }) => message)).toEqual([0, 1].map(() => expect.stringContaining('art/sheets/hero-0.png and the atlas "sheets/hero"')));
+  expect(errors.map(({ message }) => message)).toEqual(
+    [0, 1].map(() => expect.stringContaining('art/sheets/hero-0.png and the atlas "sheets/hero"')),
+  );
   expect(contentsOf(project.at('out'))).toEqual(before);
 });
 
 test('a damaged page or sprite in the library is made again from the sources', async () => {
   const { project, build } = await started(packing({ pageSize: 256 }));
-  const damage = (path) => writeFileSync(blobIn(project.at('.artkiln'), sha256Of(readFileSync(project.at(path)))), 'rot');
+  const damage = (path) =>
+    writeFileSync(blobIn(project.at('.artkiln'), sha256Of(readFileSync(project.at(path)))), 'rot');
   damage('out/sheets/hero-0.png');
   rmSync(project.at('out'), { recursive: true });
   expect(await build()).toMatchObject({ errors: [], encoded: 1 });
@@ -186,7 +222,11 @@ test('a watched atlas follows saves and deletes, while another program builds it
   rmSync(project.at('art/hero/run_12.png'));
   const seen = async () => {
     const { frames } = atlasOf(project);
-    return [Object.keys(frames).length, bytesOf(await pictureOf(frames['hero/run_3.png'])), library.project.state().targets[0].status];
+    return [
+      Object.keys(frames).length,
+      bytesOf(await pictureOf(frames['hero/run_3.png'])),
+      library.project.state().targets[0].status,
+    ];
   };
   await expect.poll(seen, { timeout: 30_000 }).toEqual([11, bytesOf(spriteRaster(24, 40, 99)), 'up-to-date']);
   await expectAsClean(project);

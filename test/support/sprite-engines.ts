@@ -31,6 +31,8 @@ const PHASER = `async ({ sheet, names, step, animation }) => {
 
 /** Has a real engine load an atlas, in a page from `openGamePage`. */
 export async function drawFrames(page, engine, order) {
-  const { picture, ...rest } = await page.evaluate(`(${{ pixi: PIXI, phaser: PHASER }[engine]})(${JSON.stringify(order)})`);
+  const { picture, ...rest } = await page.evaluate(
+    `(${{ pixi: PIXI, phaser: PHASER }[engine]})(${JSON.stringify(order)})`,
+  );
   return { picture: Buffer.from(picture.split(',')[1], 'base64'), ...rest };
 }
