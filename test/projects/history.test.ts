@@ -25,6 +25,7 @@ const configs = [
     rules: [
       { match: 'ui/**', format: 'jpeg' },
       { match: '**/*.txt', format: 'copy' },
+      { match: ['props/**', 'late.png'], atlas: 'props', maxSize: 100 },
     ],
   },
   {
@@ -32,6 +33,7 @@ const configs = [
     rules: [
       { match: 'props/**', target: 'web', role: 'data', scale: 0.5 },
       { match: 'ui/**', target: 'pc', format: 'copy' },
+      { match: '**/*.png', target: 'web', atlas: 'sheets/all', atlasFormat: 'phaser', maxSize: 100, rotate: true },
     ],
   },
 ].map(({ rules = [], ...rest }) => ({

@@ -14,13 +14,15 @@ const PIXI = `async ({ sheet, names, step, animation }) => {
 
 const PHASER = `async ({ sheet, names, step, animation }) => {
   const Phaser = await import('/modules/phaser/dist/phaser.esm.min.js');
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    addEventListener('error', ({ error }) => reject(error));
     function preload() {
+      this.load.json('sheet', '/game/' + sheet);
       this.load.multiatlas('atlas', '/game/' + sheet, '/game/' + sheet.replace(/[^/]*$/, ''));
     }
     function create() {
       names.forEach((name, index) => this.add.image(index * step, 0, 'atlas', name).setOrigin(0));
-      const frames = this.textures.get('atlas').customData.animations[animation].map((frame) => ({ key: 'atlas', frame }));
+      const frames = this.cache.json.get('sheet').animations[animation].map((frame) => ({ key: 'atlas', frame }));
       const played = this.anims.create({ key: 'run', frames }).frames.map(({ frame }) => frame.name);
       const normalMaps = this.textures.get('atlas').dataSource.length;
       this.game.events.once('postrender', () => resolve({ picture: this.game.canvas.toDataURL(), played, normalMaps }));
