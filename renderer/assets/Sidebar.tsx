@@ -1,3 +1,5 @@
+import { AtlasList } from '../atlas/AtlasList.tsx';
+import { useOpenAtlas } from '../browsing/atlases.ts';
 import {
   Eye,
   EyeOff,
@@ -122,6 +124,7 @@ function TeamItem(): ReactNode {
 
 export function Sidebar({ activity: { pending, done, error, trash, missing } }: { activity: Activity }): ReactNode {
   const { shelf, folder } = useList(({ place }) => place);
+  const showsAtlas = useOpenAtlas(({ open }) => !!open);
   return (
     <nav className="sidebar" aria-label="Library">
       <div className="sidebar-scroll">
@@ -129,7 +132,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           icon={Images}
           label="All assets"
           count={pending + done + error}
-          isCurrent={!shelf && !folder}
+          isCurrent={!shelf && !folder && !showsAtlas}
           onClick={() => browse({})}
         />
         {!isProject() && (
@@ -151,6 +154,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           />
         )}
         {isProject() ? <Targets /> : <WatchedFolders />}
+        {isProject() && <AtlasList />}
         <section>
           <h2>Folders</h2>
           <FolderTree />

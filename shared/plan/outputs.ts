@@ -62,7 +62,8 @@ function possibleSpecs(plan: () => VariantSpec[]): VariantSpec[] {
 export function specsFor(analysis: Analysis, demands: Demands): VariantSpec[] {
   const { facts, role } = analysis;
   if ('recipes' in demands) return possibleSpecs(() => specsOf(planVariants(facts, role, demands.recipes[role])));
-  const specs = demands.targets.flatMap((demand) => possibleSpecs(() => [planOutput(analysis, demand)]));
+  const loose = demands.targets.filter(({ settings }) => !settings.atlas);
+  const specs = loose.flatMap((demand) => possibleSpecs(() => [planOutput(analysis, demand)]));
   return [...new Map(specs.map((spec) => [canonical(spec), spec])).values()];
 }
 
