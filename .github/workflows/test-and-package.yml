@@ -28,7 +28,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -qqy xvfb xauth libgtk-3-0t64 libnss3 libasound2t64 libgbm1
+          sudo apt-get install -qqy xvfb xauth libgtk-3-0t64 libnss3 libasound2t64 libgbm1 postgresql
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Name the runner's Chrome for the window's tests
         shell: bash
@@ -39,6 +39,12 @@ jobs:
             *) chrome='C:/Program Files/Google/Chrome/Application/chrome.exe' ;;
           esac
           echo "ARTKILN_CHROMIUM=$chrome" >> "$GITHUB_ENV"
+      - name: Name PostgreSQL for the tests of teams
+        if: runner.os != 'Linux'
+        shell: bash
+        run: |
+          if [ "$RUNNER_OS" = macOS ]; then brew install postgresql@17; PGBIN="$(brew --prefix postgresql@17)/bin"; fi
+          echo "ARTKILN_POSTGRES_BIN=$PGBIN" >> "$GITHUB_ENV"
       - run: npm run check
       - run: npm test
       - if: runner.os == 'Linux'

@@ -33,8 +33,8 @@ export function joinTeam(command: Command, meanwhile: string): Team {
     .on('back', () => say("The team's server is back."));
 }
 
-const describeJob = ({ spec, input }: TeamJob): string =>
-  `${input.sha256.slice(0, 8)} ${spec.kind === 'analysis' ? 'analysis' : `${formatSize(spec)} ${spec.codec ?? spec.format}`}`;
+const describeJob = ({ spec, key }: TeamJob): string =>
+  `${key.slice(0, 8)} ${spec.kind === 'analysis' ? 'analysis' : `${formatSize(spec)} ${spec.codec ?? spec.format}`}`;
 
 export async function work(command: Command): Promise<void> {
   const { workers, json = false } = command.optsWithGlobals<GlobalOptions>();

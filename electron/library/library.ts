@@ -215,7 +215,7 @@ export class Library extends EventEmitter<LibraryEvents> {
     return (this.#project = new (await loadProjects()).Project(this.#projectParts, options));
   }
 
-  get team(): Pick<Membership, 'tally' | 'finish'> | undefined {
+  get team(): Pick<Membership, 'tally' | 'finish' | 'obtainPage'> | undefined {
     return this.#team;
   }
 

@@ -1,11 +1,13 @@
 // All that passes between teammates. Whoever reads one of these treats it as a stranger's.
 import * as v from 'valibot';
+import type { Cut, CutFrame, Cutting } from '../atlas/model.ts';
 import { codecs } from '../codecs.ts';
 import { causes, type ErrorCode } from '../errors.ts';
 import { MAX_FILE_BYTES, MAX_PIXELS } from '../limits.ts';
 import { sha256Schema } from '../media.ts';
 import type { Analysis, VariantTraits } from '../model.ts';
-import type { AnalysisSpec, BuildSpec, VariantSpec } from '../plan/specs.ts';
+import { sum } from '../numbers.ts';
+import type { AnalysisSpec, BuildSpec, PageSpec, VariantSpec } from '../plan/specs.ts';
 import { efforts, outputFormats } from '../recipe.ts';
 import { roles } from '../roles.ts';
 
@@ -21,6 +23,8 @@ const text = (most: number): v.GenericSchema<string> => v.pipe(v.string(), v.max
 const word = v.pipe(v.string(), v.regex(/^\.?[\w-]{0,32}$/));
 const flag = v.optional(v.literal(true));
 const count = whole(1, MAX_PIXELS);
+const offset = whole(0, MAX_PIXELS);
+const fraction = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const role = v.picklist(roles);
 const format = v.picklist([...outputFormats, 'exr']);
 const depth = v.picklist([8, 16, 32]);
@@ -32,41 +36,79 @@ export const machineNameSchema = v.pipe(
   v.transform((name) => name.replace(/\p{C}/gu, '').slice(0, 64) || 'unnamed'),
 );
 
+const cutting = v.strictObject({
+  scale: fraction,
+  trim: v.boolean(),
+  flipGreen: flag,
+  alphaCutoff: v.optional(fraction),
+} satisfies Fields<Cutting>);
+
 const analysisSpec = v.strictObject({
   kind: v.literal('analysis'),
   extension: word,
   role: v.nullable(role),
   hint: v.nullable(v.strictObject({ role, trust: v.picklist(['sure', 'likely', 'doubtful']), word: text(64) })),
+  cutting: v.optional(cutting),
 } satisfies Fields<AnalysisSpec>);
 
-const variantSpec = v.pipe(
-  v.strictObject({
-    kind: v.picklist(['variant', 'thumbnail']),
-    width: count,
-    height: count,
-    role,
-    format,
-    depth,
-    quality: v.union([v.literal('lossless'), whole(1, 100)]),
-    effort: v.picklist(efforts),
-    flipGreen: flag,
-    codec,
-    mipmaps: v.optional(v.boolean()),
-    wrap: v.optional(v.boolean()),
-    alphaCutoff: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1))),
-  } satisfies Fields<VariantSpec>),
-  v.check(({ width, height }) => width * height <= MAX_PIXELS),
-);
+const encoding = {
+  width: count,
+  height: count,
+  role,
+  format,
+  depth,
+  quality: v.union([v.literal('lossless'), whole(1, 100)]),
+  effort: v.picklist(efforts),
+  flipGreen: flag,
+  codec,
+  mipmaps: v.optional(v.boolean()),
+  wrap: v.optional(v.boolean()),
+  alphaCutoff: v.optional(fraction),
+};
 
-/** One build of one original. It holds neither a path nor a file's name. */
-export const jobSchema = v.strictObject({
-  key: sha256Schema,
-  spec: v.union([analysisSpec, variantSpec]),
-  input: v.strictObject({ ...blob, extension: word }),
-});
+const variantSpec = v.strictObject({
+  kind: v.picklist(['variant', 'thumbnail']),
+  ...encoding,
+} satisfies Fields<VariantSpec>);
+
+const cell = v.strictTuple([offset, offset, offset, offset, offset, offset, offset, v.boolean()]);
+const pageSpec = v.strictObject({
+  kind: v.literal('page'),
+  ...encoding,
+  hasAlpha: v.boolean(),
+  extrude: offset,
+  readings: v.array(v.strictObject({ extension: word, role, cutting, cells: v.array(cell) })),
+} satisfies Fields<PageSpec>);
+
+/** One build. It holds neither a path nor a file's name. `pixels` is given for a page's inputs, to set memory aside. */
+export const jobSchema = v.pipe(
+  v.strictObject({
+    key: sha256Schema,
+    spec: v.union([analysisSpec, variantSpec, pageSpec]),
+    inputs: v.array(v.strictObject({ ...blob, extension: word, pixels: v.optional(count) })),
+  }),
+  v.check(({ spec }) => spec.kind === 'analysis' || spec.width * spec.height <= MAX_PIXELS),
+  v.check(({ spec, inputs }) => inputs.length === (spec.kind === 'page' ? spec.readings.length : 1)),
+  v.check(({ inputs }) => sum(inputs.map(({ size }) => size)) <= MAX_FILE_BYTES),
+);
 export type TeamJob = v.InferOutput<typeof jobSchema>;
 
 export const failureSchema = v.object({ code: v.picklist(Object.keys(causes) as ErrorCode[]), message: text(2000) });
+
+const cutFrame = v.object({
+  x: offset,
+  y: offset,
+  width: offset,
+  height: offset,
+  digest: text(100),
+  duration: v.optional(v.number()),
+} satisfies Fields<CutFrame>);
+const cut = v.object({
+  width: count,
+  height: count,
+  scale: fraction,
+  frames: v.pipe(v.array(cutFrame), v.nonEmpty()),
+} satisfies Fields<Cut>);
 
 const analysis = v.object({
   role,
@@ -83,6 +125,7 @@ const analysis = v.object({
     omitted: v.optional(text(2000)),
     isLookupTable: flag,
   } satisfies Fields<Analysis['facts']>),
+  cut: v.optional(cut),
 } satisfies Fields<Analysis>);
 
 const traits = v.object({
@@ -116,4 +159,5 @@ export const entrySchemas: Record<BuildSpec['kind'], v.GenericSchema<unknown, Ca
   analysis: v.object({ result: analysis, artifacts: v.strictTuple([]) }),
   variant: picture,
   thumbnail: picture,
+  page: picture,
 };

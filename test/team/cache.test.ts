@@ -78,7 +78,7 @@ describe.skipIf(skipsPostgres)("the team's cache", () => {
     await ask(url, async (connection) => {
       const { blobs, cache } = connection;
       await blobs.upload(refOf(input), () => [input]);
-      await (await connection.queue()).send({ key: 'job', input: refOf(input) });
+      await (await connection.queue()).send({ key: 'job', inputs: [refOf(input)] });
       for (const [key, bytes] of Object.entries({ used, old, recent }))
         await cache.publish([{ key, entry: { artifacts: [refOf(bytes)] } }], () => [bytes]);
       await cache.noteUsed(['used']);

@@ -4,6 +4,7 @@ import { keyOf } from '../../electron/library/store/builds.ts';
 import { analysisSpec } from '../../shared/plan/specs.ts';
 import { until } from '../support/faults/processes.ts';
 import { faultyWorkers } from '../support/faults/rig.ts';
+import { picture } from '../support/images.ts';
 import { skipsPostgres, sql } from '../support/postgres.ts';
 import { ask, checkout, member, outputOf, SLOW, statusOf, serverForFile, workerFor } from '../support/team.ts';
 
@@ -74,14 +75,40 @@ describe.skipIf(skipsPostgres)("the team's workers", () => {
     expect(workers.starts(poison)).toHaveLength(3);
   });
 
+  test("build an atlas's pages, which a new clone then takes", async () => {
+    const url = await server.newDatabase();
+    const [alone, sender, clone] = await Promise.all(
+      [0, 1, 2].map(() => checkout(3, { format: 'png', atlas: 'sheet' }, 24)),
+    );
+    const { ended } = await workerFor(url);
+    expect(await (await alone.open()).project.build()).toMatchObject({ encoded: 1 });
+    for (const [project, workers] of [
+      [sender, 0],
+      [clone, 1],
+    ]) {
+      expect(await (await member(project, url, { workers })).build()).toMatchObject({
+        encoded: 0,
+        fromTeam: 1,
+        errors: [],
+      });
+      expect(outputOf(project)).toEqual(outputOf(alone));
+    }
+    expect(ended.map(({ spec }) => spec.kind)).toEqual(['analysis', 'analysis', 'analysis', 'page']);
+
+    await clone.put('art_0.png', picture(24, 24, 9));
+    expect(await (await member(clone, url)).build()).toMatchObject({ encoded: 1 });
+    await alone.put('art_0.png', picture(24, 24, 9));
+    expect(await (await member(alone, url)).build()).toMatchObject({ encoded: 0, fromTeam: 1 });
+  });
+
   test('refuse a job that holds a path, or whose key is not its own', async () => {
     const [url, workers] = [await server.newDatabase(), faultyWorkers()];
     await workerFor(url, { workerScript: workers.script });
     const [spec, sha256] = [analysisSpec('a.png', '.png', null), hash('sha256', '')];
     const input = { sha256, size: 0, extension: '.png' };
     const jobs = [
-      { key: keyOf(spec, [sha256]), spec, input: { ...input, path: 'art/a.png' } },
-      { key: sha256, spec, input },
+      { key: keyOf(spec, [sha256]), spec, inputs: [{ ...input, path: 'art/a.png' }] },
+      { key: sha256, spec, inputs: [input] },
     ];
     await ask(url, async (connection) => {
       const queue = await connection.queue();

@@ -77,7 +77,10 @@ export class PageBuilds {
     try {
       // A second try does without the previous page, which may be what is damaged.
       const made = await pRetry(
-        (attempt) => buildPage(this.#parts, order, attempt === 1 ? previous : undefined, signal),
+        async (attempt) =>
+          (await this.#parts.library.team?.obtainPage(key, order, signal))
+            ? null
+            : buildPage(this.#parts, order, attempt === 1 ? previous : undefined, signal),
         {
           retries: 2,
           minTimeout: 100,
@@ -85,7 +88,7 @@ export class PageBuilds {
             !signal.aborted && (attemptNumber === 1 || !isFaultOfFile(failureOf(error, 'internal'))),
         },
       );
-      this.#listener.onMade(made);
+      if (made) this.#listener.onMade(made);
     } catch (error) {
       if (signal.aborted) return;
       if (driveProblemOf(error)) failure = { code: 'encode-failed', message: explainStorageFault(error) };

@@ -1,17 +1,12 @@
 import type { PageOrder } from '../../../shared/atlas/pages.ts';
-import { MiB } from '../../../shared/numbers.ts';
-import { isSlow, type PageSpec } from '../../../shared/plan/specs.ts';
+import { sum } from '../../../shared/numbers.ts';
+import type { PageSpec } from '../../../shared/plan/specs.ts';
 import type { Content, TaskOutput, TileDigests } from '../../../shared/tasks.ts';
 import type { BlobRef } from '../blobs/blob-store.ts';
 import { discardFiles, type Vault } from '../blobs/vault.ts';
+import { sizingOfPage } from '../executors/page-sizing.ts';
 import type { StoredPage } from '../store/atlas-pages.ts';
 import type { ProjectParts } from './parts.ts';
-
-/** What the hungriest encoder holds, and what decoding and shrinking a sprite may. */
-const BYTES_PER_PIXEL = 40;
-const SPRITES_AT_ONCE = 4;
-const LARGEST_SMALL_SPRITE = 1024 * 1024;
-const SLOW_PATIENCE = 6;
 
 type Lent = Map<string, Content>;
 
@@ -67,16 +62,8 @@ async function encodePage(
     size: store.holdings.original(sha256)?.size ?? 0,
   }));
   if (unchanged || digests) blobs.push({ sha256: previous!.sha256, size: previous!.size });
-  const largest = drawn.reduce((most, { pixels }) => Math.max(most, pixels), 0);
-  const atOnce = largest > LARGEST_SMALL_SPRITE ? 1 : SPRITES_AT_ONCE;
-  const options = {
-    signal,
-    fileSize: blobs.reduce((total, { size }) => total + size, 0),
-    allowance: 32 * MiB + BYTES_PER_PIXEL * (spec.width * spec.height + atOnce * largest),
-    load: 1,
-    isSlow: isSlow(spec),
-    patience: isSlow(spec) ? SLOW_PATIENCE : 1,
-  };
+  const { atOnce, ...sizing } = sizingOfPage(spec, drawn);
+  const options = { ...sizing, signal, fileSize: sum(blobs.map(({ size }) => size)) };
   const scratch = await session.scratchFolder();
   return lendAll(vault, blobs, (lent) => {
     const content = previous && lent.get(previous.sha256);

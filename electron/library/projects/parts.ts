@@ -1,5 +1,6 @@
 import type { Vault } from '../blobs/vault.ts';
 import type { Ledger } from '../builds/ledger.ts';
+import type { Membership } from '../builds/team/membership.ts';
 import type { WorkerPool } from '../executors/worker-pool.ts';
 import type { Importer } from '../sources/importer.ts';
 import type { Session } from '../store/session.ts';
@@ -16,6 +17,7 @@ export interface ProjectParts {
   /** The library's own files and folders. */
   ownPaths: string[];
   library: {
+    team?: Pick<Membership, 'obtainPage'>;
     start(): void;
     workThrough(ids?: number[]): Promise<void>;
     on(event: 'change', listener: () => void): unknown;

@@ -77,12 +77,13 @@ export class Sharing extends Table {
     );
   }
 
-  /** Done and wanted. Analyses come last, so that a teammate who finds one also finds what was made with it. */
+  /** Done and in use. Analyses come last, so that a teammate who finds one also finds what was made with it. */
   unshared(limit: number): (KeyedBuild & { entry: CacheEntry })[] {
     return this.db
       .all<Row & { result: string | null }>(
         `SELECT ${COLUMNS}, result FROM builds INDEXED BY builds_unshared WHERE status = 'done' AND shared_with IS NULL
-         AND EXISTS (SELECT 1 FROM wants WHERE build = builds.id) ORDER BY kind = 'analysis' LIMIT ?`,
+         AND (EXISTS (SELECT 1 FROM wants WHERE build = builds.id) OR EXISTS (SELECT 1 FROM atlas_pages WHERE build = builds.id))
+         ORDER BY kind = 'analysis' LIMIT ?`,
         limit,
       )
       .map(({ result, ...row }) => ({

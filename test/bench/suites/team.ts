@@ -93,14 +93,21 @@ async function sustained(server, size) {
   const results = [];
 
   async function worker({ blobs, cache }, queue) {
-    await queue.work(async ({ data: { key, input } }) => {
-      await cache.holds([key]);
-      await blobs.download(input);
-      const [result, read] = newBlob();
-      await cache.publish([{ key, entry: { artifacts: [result] } }], read);
-      published.get(key)();
-      return {};
-    });
+    await queue.work(
+      async ({
+        data: {
+          key,
+          inputs: [input],
+        },
+      }) => {
+        await cache.holds([key]);
+        await blobs.download(input);
+        const [result, read] = newBlob();
+        await cache.publish([{ key, entry: { artifacts: [result] } }], read);
+        published.get(key)();
+        return {};
+      },
+    );
   }
   async function sendOne({ blobs, cache }, queue) {
     const [input, read] = newBlob();
@@ -108,7 +115,7 @@ async function sustained(server, size) {
     const arrived = new Promise((resolve) => published.set(key, resolve));
     await cache.holds([key]);
     await blobs.upload(input, read);
-    await queue.send({ key, input });
+    await queue.send({ key, inputs: [input] });
     await arrived;
     await queue.statesOf([key]);
     const [{ entry }] = await cache.lookUp([key]);

@@ -1,23 +1,17 @@
-import type { Failure } from '../../../../shared/errors.ts';
+import { AssetError, type Failure } from '../../../../shared/errors.ts';
 import { sum } from '../../../../shared/numbers.ts';
 import type { TeamJob } from '../../../../shared/team/messages.ts';
 import type { TeamWorkerStatus } from '../../../../shared/team/model.ts';
-import { DamagedBlob } from '../../blobs/blob-store.ts';
 import type { TeamConnection } from '../../executors/team/connection.ts';
 import type { KeyedBuild } from '../../store/sharing.ts';
 import { strike } from '../outcome.ts';
 import { isWorthSending, jobFor } from './jobs.ts';
 import type { TeamParts } from './parts.ts';
+import { MOST_EMPTY_ENDINGS, NO_RESULT, uploadInputs } from './sending.ts';
 
 /** Jobs kept ready for each of the team's slots. More would only send art that this machine may reach first. */
 const JOBS_A_SLOT = 2;
 const JOBS_A_SLOT_WITH_NO_WORKERS_HERE = 8;
-const MOST_EMPTY_ENDINGS = 3;
-const NO_RESULT: Failure = { code: 'internal', message: "The team's workers left no result that can be used." };
-const DAMAGED: Failure = {
-  code: 'original-damaged',
-  message: 'The stored original no longer matches what was imported.',
-};
 
 /** Sends a library's builds to the team's workers, and follows them. They stay pending, and unclaimed, meanwhile. */
 export class Dispatcher {
@@ -100,12 +94,17 @@ export class Dispatcher {
     return leavesAllToTeam ? (last(false) ?? last(true)) : last(true);
   }
 
+  /** Returns how many jobs of ours they can run at once. */
+  async countWorkers(): Promise<number> {
+    this.workers = await this.#connection.roster.present();
+    return sum(this.workers.map((worker) => (worker.isCompatible ? worker.slots : 0)));
+  }
+
   /** Keeps the team's workers supplied, with builds up to the last that has been looked up. */
   async send(lookedUpTo: number): Promise<void> {
     const { store, leavesAllToTeam, isWorking } = this.#parts;
     if (!this.#nextToSend() && this.#followed.size === 0) return;
-    this.workers = await this.#connection.roster.present();
-    const slots = sum(this.workers.map((worker) => (worker.isCompatible ? worker.slots : 0)));
+    const slots = await this.countWorkers();
     const most = leavesAllToTeam ? Math.max(1, slots) * JOBS_A_SLOT_WITH_NO_WORKERS_HERE : slots * JOBS_A_SLOT;
     for (let build; this.#followed.size < most && isWorking() && (build = this.#nextToSend());) {
       if (build.id > lookedUpTo) return;
@@ -117,12 +116,12 @@ export class Dispatcher {
 
   async #sendOne(build: KeyedBuild, job: TeamJob): Promise<void> {
     const { store, vault } = this.#parts;
-    const { blobs, cache } = this.#connection;
+    const { cache } = this.#connection;
     try {
       if ((await cache.holds([job.key])).size > 0) return void this.awaitTeammate(build.id);
-      await blobs.upload(job.input, () => vault.read(job.input.sha256));
+      await uploadInputs(vault, this.#connection, job);
     } catch (error) {
-      if (error instanceof DamagedBlob) return this.#giveUp(build, DAMAGED);
+      if (error instanceof AssetError) return this.#giveUp(build, error);
       throw error;
     }
     // This machine may have started on it meanwhile.

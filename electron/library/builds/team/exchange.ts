@@ -1,14 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
+import { AssetError } from '../../../../shared/errors.ts';
+import type { TeamJob } from '../../../../shared/team/messages.ts';
 import type { TeamConnection } from '../../executors/team/connection.ts';
 import { TeamFault } from '../../executors/team/faults.ts';
-import type { Lease } from '../../executors/team/queue.ts';
+import type { JobState, Lease } from '../../executors/team/queue.ts';
 import { HEARTBEAT_MS } from '../../executors/team/roster.ts';
-import type { KeyedBuild } from '../../store/sharing.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { giveResults } from './give-results.ts';
 import { isWorthLeasing, jobFor } from './jobs.ts';
 import type { TeamParts } from './parts.ts';
-import { takeResults } from './take-results.ts';
+import { MOST_EMPTY_ENDINGS, NO_RESULT, uploadInputs } from './sending.ts';
+import { takeResults, type Sought } from './take-results.ts';
 
 const LOOKED_UP_AT_ONCE = 500;
 const FAREWELL_MS = 500;
@@ -81,7 +83,7 @@ export class Exchange {
     return build > this.#lookedUpTo || this.dispatcher.isRunningElsewhere(build);
   }
 
-  async #take(builds: KeyedBuild[]): Promise<void> {
+  async #take(builds: Sought[]): Promise<void> {
     const taken = builds.length > 0 ? await takeResults(this.#parts, this.connection, builds) : 0;
     this.#tally.taken += taken;
   }
@@ -129,6 +131,31 @@ export class Exchange {
     }
     if (lease) await queue.release([lease]);
     return !this.dispatcher.awaitTeammate(id);
+  }
+
+  /** For a build that is no row of the ledger until it is done. Returns whether it is now. */
+  async takeOne(build: Sought): Promise<boolean> {
+    await this.#take([build]);
+    return this.#parts.store.builds.withKey(build.key)?.status === 'done';
+  }
+
+  /** Has the team's workers make such a build. Rejects with an AssetError if they cannot. */
+  async delegate(build: Sought, job: TeamJob, signal: AbortSignal): Promise<void> {
+    const queue = await this.connection.queue();
+    for (let endings = 0; endings < MOST_EMPTY_ENDINGS; endings++) {
+      await uploadInputs(this.#parts.vault, this.connection, job);
+      await queue.send(job);
+      let state: JobState | undefined;
+      do {
+        await this.dispatcher.countWorkers();
+        this.#parts.onWaitingChanged();
+        await setTimeout(ROUND_MS, null, { signal });
+        state = (await queue.statesOf([job.key])).get(job.key);
+      } while (state && state.phase !== 'ended');
+      if (await this.takeOne(build)) return;
+      if (state?.failure) throw new AssetError(state.failure.code, state.failure.message);
+    }
+    throw new AssetError(NO_RESULT.code, NO_RESULT.message);
   }
 
   async #showLife(): Promise<void> {

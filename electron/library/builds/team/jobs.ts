@@ -12,15 +12,18 @@ const SECONDS_A_JOB = 0.03;
 const SMALLEST_WORTH_A_LEASE = 64 * 1024;
 
 /** Undefined for a build that no worker would take. Its result is shared all the same. */
-export function jobFor(sharing: Sharing, { id, key, spec, inputs }: KeyedBuild): TeamJob | undefined {
-  const job = inputs.length === 1 && { key, spec, input: sharing.inputOf(id) };
+export function jobFor(sharing: Sharing, { id, key, spec }: KeyedBuild): TeamJob | undefined {
+  return checkedJob({ key, spec, inputs: [sharing.inputOf(id)] });
+}
+
+export function checkedJob(job: unknown): TeamJob | undefined {
   return v.is(jobSchema, job) ? job : undefined;
 }
 
-export function isWorthSending({ spec, input }: TeamJob): boolean {
+export function isWorthSending({ spec, inputs }: TeamJob): boolean {
   if (spec.kind === 'analysis' || !isSlow(spec)) return false;
-  return spec.width * spec.height * SECONDS_A_PIXEL > SECONDS_A_JOB + input.size / BYTES_A_SECOND;
+  return spec.width * spec.height * SECONDS_A_PIXEL > SECONDS_A_JOB + inputs[0]!.size / BYTES_A_SECOND;
 }
 
-export const isWorthLeasing = ({ spec, input }: TeamJob): boolean =>
-  isSlow(spec) || input.size >= SMALLEST_WORTH_A_LEASE;
+export const isWorthLeasing = ({ spec, inputs }: TeamJob): boolean =>
+  isSlow(spec) || inputs[0]!.size >= SMALLEST_WORTH_A_LEASE;

@@ -1,14 +1,18 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import type { PageOrder } from '../../../../shared/atlas/pages.ts';
+import { AssetError } from '../../../../shared/errors.ts';
 import { driveProblemOf } from '../../disk/faults.ts';
 import { TeamFault } from '../../executors/team/faults.ts';
 import type { TeamLink } from '../../executors/team/link.ts';
 import type { Claim } from '../../store/claims.ts';
 import { Exchange, type Tally } from './exchange.ts';
+import { checkedJob } from './jobs.ts';
 import type { TeamParts } from './parts.ts';
 
 /** Long enough for a look-up, so that what the user has just dropped keeps its place in line. */
 const LOOK_UP_GRACE_MS = 100;
+const PAGE_RETRY_MS = 250;
 
 /** A library's place in a team. Whenever the team is out of reach, the library works as if it had none. */
 export class Membership {
@@ -16,6 +20,8 @@ export class Membership {
   readonly #parts: TeamParts;
   readonly #link: TeamLink;
   #exchange: Exchange | undefined;
+  #pagesAwaited = 0;
+  #hasEnded = false;
   #lastWaitingFor: string | null = null;
 
   constructor(link: TeamLink, parts: TeamParts) {
@@ -40,7 +46,7 @@ export class Membership {
   }
 
   #noteWaiting(tell: () => void): void {
-    const reason = this.#obstacle;
+    const reason = this.waitingFor;
     if (reason !== this.#lastWaitingFor) tell();
     this.#lastWaitingFor = reason;
   }
@@ -63,7 +69,7 @@ export class Membership {
   /** Why nothing is being built, where this machine leaves that to others. */
   get waitingFor(): string | null {
     const reason = this.#obstacle;
-    return reason && this.#parts.store.sharing.hasPending() ? reason : null;
+    return reason && (this.#pagesAwaited > 0 || this.#parts.store.sharing.hasPending()) ? reason : null;
   }
 
   /** `build` is pending, and this machine is not to claim it. */
@@ -98,6 +104,40 @@ export class Membership {
     return first && { ...claim, builds: [first, ...rest] };
   }
 
+  /**
+   * Gets an atlas's page from the cache or, where this machine encodes nothing, from the team's workers. Returns false
+   * if it is for this machine to build.
+   */
+  async obtainPage(key: string, { spec, inputs: sprites }: PageOrder, signal: AbortSignal): Promise<boolean> {
+    const { store, leavesAllToTeam } = this.#parts;
+    const page = { key, spec, inputs: sprites.map(({ original }) => original) };
+    const inputs = sprites.map(({ original: sha256, extension, pixels }) => ({
+      sha256,
+      size: store.holdings.original(sha256)?.size,
+      extension,
+      pixels,
+    }));
+    const job = leavesAllToTeam && checkedJob({ key, spec, inputs });
+    this.#pagesAwaited++;
+    try {
+      for (;;) {
+        const exchange = this.#exchange;
+        try {
+          if (await exchange?.takeOne(page)) return true;
+          if (job && exchange?.connection.canWrite) return await exchange.delegate(page, job, signal).then(() => true);
+        } catch (error) {
+          if (error instanceof AssetError || signal.aborted) throw error;
+          if (exchange === this.#exchange) this.#handleFault(error);
+        }
+        if (this.#hasEnded || (!job && !this.#link.isJoining)) return false;
+        this.#parts.onWaitingChanged();
+        await setTimeout(PAGE_RETRY_MS, null, { signal });
+      }
+    } finally {
+      this.#pagesAwaited--;
+    }
+  }
+
   /** For a command that is about to end: gives the team what it lacks, if it is within reach. */
   async finish(): Promise<void> {
     if (this.#link.isJoining) await once(this.#link, 'change');
@@ -105,6 +145,7 @@ export class Membership {
   }
 
   async end(): Promise<void> {
+    this.#hasEnded = true;
     this.#link.off('change', this.#followLink);
     const ended = this.#exchange?.end();
     this.#exchange = undefined;

@@ -12,7 +12,7 @@ const EVICT = `
     SELECT key, blobs FROM artkiln.results WHERE hits = 0 AND key IN (
       SELECT singleton_key FROM ${JOBS} WHERE state <= 'active' OR completed_on > now() - interval '1 minute')),
   needed AS (
-    SELECT data->'input'->>'sha256' AS id FROM ${JOBS} WHERE state <= 'active'
+    SELECT jsonb_path_query(data, '$.inputs[*].sha256') #>> '{}' AS id FROM ${JOBS} WHERE state <= 'active'
     UNION SELECT key FROM owed UNION SELECT unnest(blobs) FROM owed),
   held AS (
     SELECT id, size, used_at, needed.id IS NOT NULL AS is_needed

@@ -5,31 +5,26 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import pMap from 'p-map';
 import * as v from 'valibot';
 import { AssetError, type Failure } from '../../../../shared/errors.ts';
-import { isSlow } from '../../../../shared/plan/specs.ts';
-import type { Built, Content } from '../../../../shared/tasks.ts';
-import { jobSchema, type CacheEntry, type TeamJob } from '../../../../shared/team/messages.ts';
-import { DamagedBlob } from '../../blobs/blob-store.ts';
+import type { Content } from '../../../../shared/tasks.ts';
+import { jobSchema, type TeamJob } from '../../../../shared/team/messages.ts';
+import { DamagedBlob, type BlobRef } from '../../blobs/blob-store.ts';
 import { keyOf } from '../../store/builds.ts';
-import { SLOW_PATIENCE, WorkerPool, type PoolOptions } from '../worker-pool.ts';
+import { WorkerPool, type PoolOptions } from '../worker-pool.ts';
 import type { TeamConnection } from './connection.ts';
+import { CONNECTIONS } from './database.ts';
 import { TeamFault } from './faults.ts';
 import type { TeamLink } from './link.ts';
 import type { JobOutcome, TeamQueue } from './queue.ts';
 import { HEARTBEAT_MS } from './roster.ts';
+import { runJob, type JobResult } from './run-job.ts';
 
 const NOT_A_JOB: Failure = { code: 'internal', message: "The team's worker was sent a job that it cannot read." };
 const FAREWELL_MS = 1000;
 /** With no server for this long, a result is dropped. Its sender's ledger still has the build pending. */
 const MOST_WAIT_TO_PUBLISH_MS = 60_000;
-
-function entryOf({ analysis, made }: Built): CacheEntry {
-  return {
-    result: analysis ?? made[0]!.digests,
-    artifacts: made.map(({ content: { sha256, size }, traits }) => ({ sha256, size, description: traits })),
-  };
-}
 
 interface WorkerEvents {
   ready: [];
@@ -85,7 +80,15 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
     });
 
   async #handle(connection: TeamConnection, job: unknown, leaseLost: AbortSignal): Promise<JobOutcome> {
-    if (!v.is(jobSchema, job) || job.key !== keyOf(job.spec, [job.input.sha256])) return { failure: NOT_A_JOB };
+    if (
+      !v.is(jobSchema, job) ||
+      job.key !==
+        keyOf(
+          job.spec,
+          job.inputs.map(({ sha256 }) => sha256),
+        )
+    )
+      return { failure: NOT_A_JOB };
     const cancellation = new AbortController();
     // A lease that went with the connection is no reason to stop: the result will still be wanted.
     leaseLost.addEventListener('abort', () => this.#link.connection === connection && cancellation.abort());
@@ -108,13 +111,13 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
     this.#scratchFolders.add(scratch);
     let failure: Failure | undefined;
     try {
-      const input = await connection.blobs.download(job.input, async () => join(scratch, 'input'));
-      const built = await this.#build(job, input, scratch, signal);
-      failure = built.failed[0]?.failure;
-      if (!failure) await this.#publish(job.key, built);
+      const originals = await pMap(job.inputs, (input) => this.#download(connection, input, scratch), {
+        concurrency: CONNECTIONS - 1,
+      });
+      await this.#publish(job.key, await runJob(this.#pool, job, originals, { scratch, signal }));
     } catch (error) {
       // Whoever still wants the build sends its input again.
-      if (error instanceof DamagedBlob) return connection.blobs.remove([job.input.sha256]).then(() => ({}));
+      if (error instanceof DamagedBlob) return {};
       if (!(error instanceof AssetError)) throw error;
       failure = { code: error.code, message: error.message };
     } finally {
@@ -125,21 +128,20 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
     return { failure };
   }
 
-  #build({ spec, input }: TeamJob, content: Content, scratch: string, signal: AbortSignal): Promise<Built> {
-    const order = spec.kind === 'analysis' ? { analyse: spec, demands: { targets: [] }, have: [] } : { specs: [spec] };
-    return this.#pool.run(
-      'build',
-      { ...order, scratch, source: { name: input.sha256, extension: input.extension, content } },
-      { fileSize: input.size, alone: true, patience: isSlow(spec) ? SLOW_PATIENCE : 1, signal },
-    );
+  async #download({ blobs }: TeamConnection, input: BlobRef, scratch: string): Promise<Content> {
+    return blobs
+      .download(input, async () => join(scratch, randomUUID()))
+      .catch(async (error: unknown) => {
+        if (error instanceof DamagedBlob) await blobs.remove([input.sha256]);
+        throw error;
+      });
   }
 
-  async #publish(key: string, built: Built): Promise<void> {
-    const content = built.made[0]?.content;
+  async #publish(key: string, { entry, content }: JobResult): Promise<void> {
     const signal = AbortSignal.any([this.#stopping.signal, AbortSignal.timeout(MOST_WAIT_TO_PUBLISH_MS)]);
     for (let isPublished = false; ;) {
       await this.#use(async ({ cache }) => {
-        await cache.publish([{ key, entry: entryOf(built) }], () =>
+        await cache.publish([{ key, entry }], () =>
           'bytes' in content! ? [content.bytes] : createReadStream(content!.path),
         );
         isPublished = true;
