@@ -11,6 +11,8 @@ import { skipsPostgres, startPostgres } from './postgres.ts';
 import { makeProject, oneTarget } from './project.ts';
 
 export const teams = await loadTeams();
+// Here, so that compiling it is no part of any test.
+await import('../../electron/library/executors/team/queue.ts');
 
 /** One server for a file of tests, each of which takes a database of its own. */
 export function serverForFile() {
@@ -43,7 +45,7 @@ export function join(url) {
 
 /** Opens a project in this process, as a member of a team. */
 export async function member(project, url, options = {}) {
-  const library = await project.open(options);
+  const library = await project.open({ workers: 1, ...options });
   const { team, problems } = join(url);
   library.setTeam(team);
   async function build() {

@@ -10,7 +10,7 @@ import { PASSWORD, skipsPostgres, sql } from '../support/postgres.ts';
 import { ask, checkout, member, outputOf, statusOf, serverForFile } from '../support/team.ts';
 
 const server = serverForFile();
-const QUICK = { format: 'dds' };
+const QUICK = { format: 'png' };
 const refOf = (bytes) => ({ sha256: hash('sha256', bytes), size: bytes.length });
 
 async function warmed(count = 2) {
@@ -40,8 +40,8 @@ describe.skipIf(skipsPostgres)("the team's cache", () => {
   });
 
   test.for([
-    ['altered bytes', `UPDATE artkiln.chunks SET bytes = set_byte(bytes, 200, get_byte(bytes, 200) # 1)`],
-    ['a format that is a path', `UPDATE artkiln.results SET entry = replace(entry::text, '"dds"', '"/../x"')::json`],
+    ['altered bytes', `UPDATE artkiln.chunks SET bytes = set_byte(bytes, 60, get_byte(bytes, 60) # 1)`],
+    ['a format that is a path', `UPDATE artkiln.results SET entry = replace(entry::text, '"png"', '"/../x"')::json WHERE blobs <> '{}'`],
     [
       'analyses of another shape',
       `UPDATE artkiln.results SET entry = '{"artifacts":[],"result":7}' WHERE blobs = '{}'`,

@@ -40,8 +40,11 @@ export class TeamConnection {
     this.roster = new Roster(this.#db);
   }
 
-  async open({ onlyToRead = false } = {}): Promise<void> {
-    await migrate(this.#db, () => this.queue());
+  async open({ onlyToRead, onSetUp }: { onlyToRead?: boolean; onSetUp?(): void } = {}): Promise<void> {
+    await migrate(this.#db, () => {
+      onSetUp?.();
+      return this.queue();
+    });
     const { id, canWrite } = await membershipOf(this.#db);
     this.teamId = id;
     this.canWrite = canWrite && !onlyToRead;

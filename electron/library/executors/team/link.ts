@@ -50,7 +50,9 @@ export class TeamLink extends EventEmitter<LinkEvents> {
     this.#attempt = attempt;
     const onlyToRead = performance.now() - this.#writesRefusedAt < RESPITE_MS;
     this.#after(PATIENCE_MS, () => this.drop(attempt, new TeamFault('timeout')));
-    await attempt.open({ onlyToRead }).catch((error: unknown) => this.drop(attempt, error));
+    // Creating the tables may take longer, and each statement still has its own limit.
+    const onSetUp = (): void => void (attempt === this.#attempt && clearTimeout(this.#timer));
+    await attempt.open({ onlyToRead, onSetUp }).catch((error: unknown) => this.drop(attempt, error));
     if (attempt !== this.#attempt) return;
     this.connection = attempt;
     this.#onlineSince = performance.now();
