@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { EngineId } from '../../shared/project/engines.ts';
@@ -90,7 +91,8 @@ function resultOf(report: BuildReport, isCheck = false): Result {
   };
 }
 
-async function watch(project: Project, library: Library, asJson: boolean): Promise<Result> {
+/** Returns whether its library was deleted, rather than the command interrupted. */
+async function watch(project: Project, library: Library, asJson: boolean): Promise<boolean> {
   const interrupted = untilInterrupted(library);
   let isFirst = true;
   project.on('problem', (text) => say(project.state().needsConsent.length > 0 ? `${text} ${CONSENT_ADVICE}` : text));
@@ -100,17 +102,19 @@ async function watch(project: Project, library: Library, asJson: boolean): Promi
     isFirst = false;
   });
   project.watch();
-  await interrupted;
-  return { json: undefined, lines: [] };
+  return Promise.race([interrupted.then(() => false), once(project, 'libraryLost').then(() => true)]);
 }
 
-export function build(command: Command): Promise<void> {
+export async function build(command: Command): Promise<void> {
   const { watch: isWatching, check = false, json = false } = command.optsWithGlobals<ProjectOptions>();
   const onWait = (): void => say("Waiting: another program is writing to a target's folder.");
   keepMemoryFlat();
-  return inProject(command, async (project, library) =>
-    isWatching
-      ? watch(project, library, json)
-      : resultOf(await withProgress(library, () => project.build({ isCheck: check, onWait })), check),
-  );
+  let startsAgain = false;
+  await inProject(command, async (project, library) => {
+    if (!isWatching)
+      return resultOf(await withProgress(library, () => project.build({ isCheck: check, onWait })), check);
+    startsAgain = await watch(project, library, json);
+    return { json: undefined, lines: [] };
+  });
+  if (startsAgain) await build(command);
 }

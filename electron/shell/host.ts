@@ -108,6 +108,11 @@ export class Host extends EventEmitter<{ switched: [] }> {
     if (library.project) {
       // Bad settings are told by a banner, which goes when they are mended.
       library.project.on('problem', (text) => text === library.project?.state().problem || this.#tellProblem(text));
+      library.project.once('libraryLost', async () => {
+        await this.close().catch(log.warn);
+        this.#library = undefined;
+        await this.open({ folder: placeOf(library), mustExist: true });
+      });
       library.start();
       return library.project.watch();
     }

@@ -293,3 +293,57 @@ test('init starts a project that builds, for every engine, and never writes over
   expect(project.read('artkiln.json')).toEqual(text);
   expect(existsSync(project.at(/"\$schema": "(.*)"/.exec(text)[1]))).toBe(true);
 });
+
+test('a folder is built under every link to it, but not round a circle', async () => {
+  const project = await makeProject(oneTarget(), { 'v1/a.png': picture(8, 8) });
+  for (const [target, link] of [
+    ['v1', 'art/current'],
+    ['v1', 'art/also'],
+    ['..', 'art/v1/up'],
+  ])
+    symlinkSync(target, project.at(link));
+  expect(await project.build()).toMatchObject({
+    status: 0,
+    written: ['out/also/a.png', 'out/current/a.png', 'out/v1/a.png'],
+  });
+});
+
+test('a file that gives way to a folder is noticed, and so is the reverse', async () => {
+  const project = await makeProject(oneTarget({}, { rules: [{ match: '**/*.txt', format: 'copy' }] }), {
+    props: 'x',
+    'n.txt': 'n',
+  });
+  await project.build();
+  rmSync(project.at('art/props'));
+  await project.put('props/a.png', picture(8, 8));
+  expect((await project.build()).written).toEqual(['out/props/a.png']);
+  for (const name of ['n.txt/b.txt', 'n.txt']) {
+    rmSync(project.at('art/n.txt'), { recursive: true });
+    await project.put(name, 'b');
+    expect(await project.build()).toMatchObject({ status: 0, written: [`out/${name}`] });
+  }
+});
+
+test('committed outputs are still ours after git has changed their line ends and left the manifest in conflict', async () => {
+  const project = await makeProject(oneTarget({}, { rules: [{ match: '*.txt', format: 'copy' }] }), {
+    'a.txt': 'a\n',
+    'b.txt': 'b\n',
+  });
+  await project.build();
+  const manifest = project.read('out/artkiln-manifest.json').toString();
+  save(
+    project.at('out/artkiln-manifest.json'),
+    manifest.replace('[\n', '[\n<<<<<<< ours\n').replace('},\n', '},\n=======\n'),
+  );
+  for (const name of ['a', 'b']) save(project.at(`out/${name}.txt`), `${name}\r\n`);
+  for (const path of ['.artkiln', 'art/b.txt']) rmSync(project.at(path), { recursive: true });
+  await project.put('a.txt', 'new\n');
+  expect(await project.build()).toMatchObject({ status: 0, written: ['out/a.txt'], removed: ['out/b.txt'] });
+});
+
+test('a build says what it left out of a file', async () => {
+  const drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"><image href="b.png"/></svg>';
+  const project = await makeProject(oneTarget(), { 'a.svg': drawing });
+  for (const _time of [1, 2])
+    expect((await project.build()).warnings).toEqual([expect.stringMatching(/^art\/a.svg: A linked picture/)]);
+});

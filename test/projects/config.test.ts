@@ -142,6 +142,20 @@ describe('editing', () => {
     expect([rule('a.png', { role: 'data' }), rule('a.png', { role: null })].reduce(editConfig, text)).toBe(text);
   });
 
+  test('a setting for several files is taken back from one, and files are left out', () => {
+    const both = { ...rule('a.png', { role: 'data' }), match: ['a.png', 'b.png'] };
+    const edits = [
+      both,
+      rule('a.png', { role: null }),
+      { kind: 'ignore', match: ['c.png'] },
+      { kind: 'ignore', match: ['d.png'] },
+    ];
+    expect(readConfig(edits.reduce(editConfig, text)).config).toMatchObject({
+      ignore: ['c.png', 'd.png'],
+      rules: [{}, { match: ['b.png'], role: 'data' }],
+    });
+  });
+
   test('what is asked for always takes effect, and no comment is ever lost', () => {
     const maxSize = fc.option(fc.constantFrom(64, 128));
     const edit = fc.oneof(

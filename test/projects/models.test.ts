@@ -97,6 +97,9 @@ test('a broken model keeps its last good copy and its roles, and a missing file 
   await project.put('models/crate.gltf', files['models/crate.gltf'].slice(0, 99));
   expect(await project.build()).toMatchObject({ status: 1, encoded: 0, errors: [{ source: 'art/models/crate.gltf' }] });
   expect(contentsOf(project.at('out'))).toEqual(good);
+  project.configure(oneTarget({ format: 'png' }, copying));
+  await project.build();
+  expect(await errorsIn(project.at('out/models/crate.gltf'))).toEqual([]);
   await project.put('models/crate.gltf', files['models/crate.gltf'].replace('quad.bin', 'gone.bin'));
   expect((await project.build()).errors).toMatchObject([
     { code: 'broken-link', message: expect.stringContaining('models/gone.bin') },

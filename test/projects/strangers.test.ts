@@ -32,6 +32,11 @@ test("an out beyond the project needs this user's consent, once, for that folder
   expect(existsSync(project.at('../engine'))).toBe(false);
   expect(await project.build('--allow-outside')).toMatchObject({ status: 0, written: ['../engine/a.png'] });
   expect((await project.build()).status).toBe(0);
+  save(project.at('../twin/artkiln.json'), project.read('artkiln.json'));
+  expect(await project.build('--allow-outside', '--project', '../twin')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('builds there'),
+  });
   const otherUser = await makeProject(oneTarget({ out: '../engine' }), {}, project.folder);
   expect((await otherUser.build()).status).toBe(2);
   symlinkSync(temporaryFolder(), project.at('out'));

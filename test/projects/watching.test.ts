@@ -28,6 +28,11 @@ test('build --watch follows saves, renames, a deleted target and the settings, t
   await soon(() => [existsSync(project.at('out/hud/a.png')), project.manifest()[0].width]).toEqual([false, 16]);
   rmSync(project.at('out'), { recursive: true, maxRetries: 5 });
   await soon(() => widthOf('hud/a.webp')).toBe(16);
+  rmSync(project.at('out/hud/a.webp'));
+  await soon(() => widthOf('hud/a.webp')).toBe(16);
+  rmSync(project.at('.artkiln'), { recursive: true, maxRetries: 5 });
+  await project.put('b.png', picture(8, 8));
+  await soon(() => widthOf('b.webp')).toBe(8);
   child.kill('SIGINT');
   const { status, stdout } = await ended;
   expect([status, JSON.parse(stdout.split('\n')[0])]).toMatchObject([0, { encoded: 1, written: ['out/ui/a.png'] }]);

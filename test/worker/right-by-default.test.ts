@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { FloatType } from 'three';
 import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
 import { describe, expect, test } from 'vitest';
-import { halfOf } from '../../electron/worker/encode/half.ts';
+import { halfOf } from '../../electron/worker/half.ts';
 import { resizerFor } from '../../electron/worker/resize/resize.ts';
 import { lightOf } from '../../electron/worker/srgb.ts';
 import { grain } from '../support/decoding.ts';

@@ -3,6 +3,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import { readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
+import { MiB } from '../../../shared/numbers.ts';
 import { explainFileFault, LibraryError } from '../disk/faults.ts';
 import { whileFolderLocked } from '../disk/file-lock.ts';
 import {
@@ -50,6 +51,7 @@ export interface MirrorResult {
 }
 
 const AT_ONCE = { concurrency: 8 };
+const LARGEST_TEXT = 64 * MiB;
 const EMPTY = hash('sha256', '');
 
 export function wantedBytes(file: string, bytes: Uint8Array): WantedFile {
@@ -59,9 +61,21 @@ export function wantedBytes(file: string, bytes: Uint8Array): WantedFile {
 /** Git for Windows turns line ends to CRLF, which is nobody's edit. */
 export const withUnixLines = (text: string): string => text.replaceAll('\r\n', '\n');
 
-function signatureAt(path: string): string | undefined {
+export function signatureAt(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return stats && signatureOf(stats);
+}
+
+function withFoldersAbove(file: string): string[] {
+  return file.split('/').map((_part, index, parts) => parts.slice(0, index + 1).join('/'));
+}
+
+/** Stale files that have a wanted name, if only by letter case, or that would be its folder, or lie under it. */
+function inTheWay(stale: string[], wanted: Set<string>): string[] {
+  if (stale.length === 0) return [];
+  const files = new Set(wanted.values().map(fold));
+  const paths = new Set(files.values().flatMap(withFoldersAbove));
+  return stale.filter((file) => paths.has(fold(file)) || withFoldersAbove(fold(file)).some((path) => files.has(path)));
 }
 
 /**
@@ -146,10 +160,7 @@ export class Mirror {
     const staleFiles = (): string[] =>
       [...this.record].flatMap(([file, { owner }]) => (!names.has(file) && isStale(file, owner) ? file : []));
     if (!this.#isDry) await this.#removeDrafts();
-    // Where letter case makes no difference, these are the very files that are about to be written.
-    const stale = staleFiles();
-    const folded = new Set(stale.length > 0 ? [...names].map(fold) : []);
-    await this.#remove(stale.filter((file) => folded.has(fold(file))));
+    await this.#remove(inTheWay(staleFiles(), names));
     await this.#write(wanted.filter(({ isLate }) => !isLate));
     await this.#write(wanted.filter(({ isLate }) => isLate));
     const described = manifest?.(this.#result.failed);
@@ -167,14 +178,11 @@ export class Mirror {
     const known = this.record.get(file);
     if (known?.signature && known.signature === signatureAt(path)) return known.hashes[0]!;
     const present = await hashOfFile(path);
-    if (
-      !present ||
-      present === NOT_A_FILE ||
-      !/\.(json|gltf)$/.test(file) ||
-      this.record.get(file)?.hashes.includes(present)
-    )
-      return present;
-    return hash('sha256', withUnixLines(await readFile(path, 'utf8')));
+    if (!present || present === NOT_A_FILE || known?.hashes.includes(present)) return present;
+    if (lstatSync(path).size > LARGEST_TEXT) return present;
+    const text = await readFile(path, 'latin1');
+    const asUnix = hash('sha256', Buffer.from(withUnixLines(text), 'latin1'));
+    return file.endsWith('.json') || (known?.hashes.includes(asUnix) && !text.includes('\0')) ? asUnix : present;
   }
 
   /** An empty file is nobody's work: a power cut leaves them. */

@@ -4,18 +4,20 @@ import { inProject } from './layout.ts';
 import type { ProjectSources } from './sources.ts';
 import type { TargetResult } from './target-folder.ts';
 
-export function warningsOf({ survey, others, layout }: ProjectSources): string[] {
+export function warningsOf({ survey, others, layout, omissions }: ProjectSources): string[] {
   const unread = survey.others.flatMap(({ file, isCopied }) => {
-    const problem = !isCopied && others.get(file.route)?.problem;
+    const problem = !isCopied && !others.get(file.route)?.model?.uses.length && others.get(file.route)?.problem;
     return problem
       ? `${inProject(layout, layout.config.source, file.name)} cannot give its images their roles. ${problem}`
       : [];
   });
-  return [...survey.warnings, ...unread];
+  const omitted = omissions.map(({ name, omitted }) => `${inProject(layout, layout.config.source, name)}: ${omitted}`);
+  return [...survey.warnings, ...unread, ...omitted];
 }
 
 /** `made` has the hashes of what this program has encoded. */
 export function reportOf(sources: ProjectSources, results: TargetResult[], made: Set<string>): BuildReport {
+  sources.noteOmissions();
   const problems = new Map(
     results.flatMap((result) => result.problems).map((problem) => [JSON.stringify(problem), problem]),
   );

@@ -20,8 +20,10 @@ export async function planDrop(
   paths: string[],
   source: string,
   into: string,
-): Promise<{ copies: Copy[]; failed: PathProblem[] }> {
-  const [copies, failed]: [Copy[], PathProblem[]] = [[], []];
+): Promise<{ copies: Copy[]; failed: PathProblem[]; skipped: PathProblem[] }> {
+  const [copies, failed, skipped]: [Copy[], PathProblem[], PathProblem[]] = [[], [], []];
+  // The folder that is open may have been renamed since.
+  while (into !== source && !existsSync(into)) into = dirname(into);
   for (const path of paths) {
     const isFile = !isClutterFile(basename(path));
     const findings = await walk([path], { areChanges: true, isIgnored: (each) => each === source });
@@ -30,13 +32,18 @@ export async function planDrop(
       ...(existsSync(path) || !isFile ? [] : [{ path, reason: 'It is no longer there.' }]),
     );
     for (const { path: from, realPath: real } of [...findings.files, ...findings.others]) {
-      if (isWithin(source, real)) continue;
       const to = join(into, relative(dirname(path), from));
       const present = await hashOfFile(to).catch(() => 'unreadable');
-      if (present !== (await hashOfFile(realPath(from)).catch(() => ''))) copies.push({ from, to, isTaken: !!present });
+      const isThere = isWithin(source, real) || present === (await hashOfFile(realPath(from)).catch(() => ''));
+      if (isThere)
+        skipped.push({
+          path: from,
+          reason: 'In the source folder already. If it is not listed, "ignore" in artkiln.json leaves it out',
+        });
+      else copies.push({ from, to, isTaken: !!present });
     }
   }
-  return { copies, failed };
+  return { copies, failed, skipped };
 }
 
 function freeNameLike(path: string): string {

@@ -5,7 +5,8 @@ import { ConfigError, noSuchTarget, placed, readConfig, type ReadConfig } from '
 import { isWithin, realPath } from '../disk/files.ts';
 import { fold } from '../disk/names.ts';
 import { routeFrom } from '../sources/root-map.ts';
-import { hasConsent } from './consent.ts';
+import { consentedWriterOf } from './consent.ts';
+import { readProjectText } from './project-file.ts';
 
 /** A project's settings, with its folders as real paths that have been found safe to use. */
 export interface Layout extends ReadConfig {
@@ -51,6 +52,15 @@ export function assertHoldsNoLinks(library: string, depth = 2): void {
     if (!entry.isFile()) assertHoldsNoLinks(join(library, entry.name), depth - 1);
 }
 
+function stillWritesTo(project: string, out: string): boolean {
+  try {
+    const { targets } = readConfig(readProjectText(project)).config;
+    return Object.values(targets).some((target) => destinationOf(resolve(project, target.out)) === out);
+  } catch {
+    return false;
+  }
+}
+
 /** Throws a ConfigError, of which `ConsentNeeded` is one. */
 export function layoutOf(folder: string, text: string, library: string, only: string[] = []): Layout {
   const read = readConfig(text);
@@ -80,11 +90,16 @@ export function layoutOf(folder: string, text: string, library: string, only: st
         .some((part) => /^\.(git|hg|svn)[. ]*$/i.test(part))
     )
       refuse('that belongs to version control.');
+    const writer = isWithin(folder, out) ? null : consentedWriterOf(out);
+    if (writer && writer !== folder && stillWritesTo(writer, out))
+      refuse(`the project in ${writer} builds there, and each would remove the other's files.`);
     taken.set(`the folder of "${name}"`, out);
     outs.set(name, out);
   }
   const targets = only.length > 0 ? names.filter((name) => only.includes(name)) : names;
-  const outside = targets.filter((name) => !isWithin(folder, outs.get(name)!) && !hasConsent(folder, outs.get(name)!));
+  const outside = targets.filter(
+    (name) => !isWithin(folder, outs.get(name)!) && consentedWriterOf(outs.get(name)!) !== folder,
+  );
   if (outside[0])
     throw new ConsentNeeded(
       lineOf(['targets', outside[0], 'out']),

@@ -1,13 +1,29 @@
 import { hash } from 'node:crypto';
-import { posix } from 'node:path';
-import { canCarry, pointedAt, uriOfPath, type Links } from '../../../shared/project/gltf.ts';
+import { lstatSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { canCarry, isModelName, pointedAt, uriOfPath, type Links } from '../../../shared/project/gltf.ts';
 import type { ManifestEntry } from '../../../shared/project/model.ts';
 import { explainFileFault } from '../disk/faults.ts';
 import { fold } from '../disk/names.ts';
 import type { SourceFile } from './listing.ts';
-import { rewriteModel, type ModelFacts } from './models.ts';
+import { readModel, rewriteModel, type ModelFacts } from './models.ts';
 import type { ProjectSources } from './sources.ts';
 import type { Planned, TargetContents } from './target-contents.ts';
+
+/** A model that stays as it was needs the files that it then pointed at. */
+export async function withWhatModelsUse(
+  held: ManifestEntry[],
+  earlier: ManifestEntry[],
+  out: string,
+): Promise<ManifestEntry[]> {
+  const used = new Set<string | null>();
+  for (const { file } of held.filter((entry) => isModelName(entry.file))) {
+    const isFile = lstatSync(join(out, file), { throwIfNoEntry: false })?.isFile();
+    const model = isFile ? await readModel(join(out, file), file).catch(() => null) : null;
+    for (const name of model ? [...model.images, ...model.buffers] : []) used.add(name);
+  }
+  return used.size > 0 ? [...new Set([...held, ...earlier.filter(({ file }) => used.has(file))])] : held;
+}
 
 /** Points the models that a target copies at the outputs of their images. */
 export class ModelLinker {

@@ -51,7 +51,7 @@ export class Listing {
       path.length > this.#source.length && (isIgnored(path) || isInIgnored(join(path, '..')));
     const findings = await walk(
       paths.filter((path) => !isInIgnored(path)),
-      { isIgnored, areChanges: true },
+      { isIgnored, areChanges: true, repeatsLinks: true },
     );
     const tops = new Set(paths.map((path) => this.#routeOf(path).normalize()));
     const isScanned = (name: string): boolean =>
@@ -71,8 +71,9 @@ export class Listing {
     ] as const) {
       for (const found of list) {
         if (notArt.some((path) => isWithin(path, found.realPath))) continue;
+        // Each path is an asset of its own, wherever it leads.
         const route = this.#routeOf(found.path);
-        this.files.set(route, Object.assign(found, { route, name: route.normalize(), isImage }));
+        this.files.set(route, Object.assign(found, { realPath: found.path, route, name: route.normalize(), isImage }));
       }
     }
     for (const path of unread) {

@@ -1,13 +1,11 @@
-import { unwatchFile, watchFile } from 'node:fs';
-import { join } from 'node:path';
 import type { Atlas } from '../../../shared/atlas/model.ts';
 import type { ImportSummary } from '../../../shared/model.ts';
-import { TARGET_MANIFEST, type BuildReport, type TargetState } from '../../../shared/project/model.ts';
+import { type BuildReport, type TargetState } from '../../../shared/project/model.ts';
 import { explainStorageFault } from '../disk/faults.ts';
-import { signatureOf } from '../sources/read-source.ts';
 import { FolderWatcher } from '../sources/watcher.ts';
 import { trimLibrary } from './build-once.ts';
 import { reportOf } from './build-report.ts';
+import { followDrift } from './drift.ts';
 import { QUIET_MS } from './enrolment.ts';
 import type { Layout } from './layout.ts';
 import type { ProjectParts } from './parts.ts';
@@ -20,7 +18,6 @@ export interface LiveListener {
   onProblem(text: string): void;
 }
 
-export const POLL_MS = 200;
 /** With more than this pending, nobody is waiting for one file, and the folders are left alone for most of the time. */
 const BACKLOG = 8;
 
@@ -33,7 +30,7 @@ export class LiveBuild {
   readonly #made: Set<string>;
   readonly #folders: TargetFolder[];
   readonly #watcher: FolderWatcher;
-  readonly #stops: (() => void)[] = [];
+  readonly #stopFollowing: () => void;
   #turn: Promise<unknown> = Promise.resolve();
   #syncTimer: NodeJS.Timeout | undefined;
   #restUntil = 0;
@@ -61,16 +58,10 @@ export class LiveBuild {
         onLinks?.(this.sources.links);
       },
     });
-    for (const name of layout.targets) this.#followManifest(name, join(layout.outs.get(name)!, TARGET_MANIFEST));
-  }
-
-  /** So that a folder that is deleted, or switched with its branch, is built again at once. */
-  #followManifest(target: string, path: string): void {
-    const listener: Parameters<typeof watchFile>[1] = (stats) => {
-      if (signatureOf(stats) !== this.results.get(target)?.signatures.get(TARGET_MANIFEST)) this.#syncSoon();
-    };
-    watchFile(path, { interval: 5 * POLL_MS, persistent: false }, listener);
-    this.#stops.push(() => unwatchFile(path, listener));
+    this.#stopFollowing = followDrift(
+      () => (this.#syncTimer ? [] : [...this.results].map(([name, result]) => [layout.outs.get(name)!, result])),
+      () => this.#syncInTurn(),
+    );
   }
 
   rescan(): Promise<void> {
@@ -100,13 +91,12 @@ export class LiveBuild {
 
   #syncSoon(): void {
     if (this.#isClosed) return;
-    this.#syncTimer ??= setTimeout(
-      () => {
-        this.#inTurn(() => this.#sync()).catch(
-          (error: unknown) => this.#isClosed || this.#listener.onProblem(explainStorageFault(error)),
-        );
-      },
-      Math.max(0, this.#restUntil - performance.now()),
+    this.#syncTimer ??= setTimeout(() => this.#syncInTurn(), Math.max(0, this.#restUntil - performance.now()));
+  }
+
+  #syncInTurn(): Promise<unknown> {
+    return this.#inTurn(() => this.#sync()).catch(
+      (error: unknown) => this.#isClosed || this.#listener.onProblem(explainStorageFault(error)),
     );
   }
 
@@ -123,9 +113,9 @@ export class LiveBuild {
     }
     const pending = Math.max(...this.results.values().map((result) => result.pending));
     this.#restUntil = pending > BACKLOG ? performance.now() + 4 * (performance.now() - startedAt) : 0;
+    if (pending === 0) this.#tell();
     library.emit('change');
     if (pending > 0) return;
-    this.#tell();
     await trimLibrary(this.#parts, this.sources.layout);
   }
 
@@ -170,7 +160,7 @@ export class LiveBuild {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#syncTimer);
-    for (const stop of this.#stops) stop();
+    this.#stopFollowing();
     await Promise.all([this.#watcher.close(), this.#turn]);
     for (const { atlases } of this.#folders) atlases?.pages.dropUnasked();
   }

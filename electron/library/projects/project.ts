@@ -1,24 +1,28 @@
 import { EventEmitter } from 'node:events';
-import { unwatchFile, watchFile } from 'node:fs';
+import { existsSync, unwatchFile, watchFile, type Stats } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Atlas, AtlasSummary } from '../../../shared/atlas/model.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ImportSummary } from '../../../shared/model.ts';
 import { sum } from '../../../shared/numbers.ts';
 import type { ConfigEdit } from '../../../shared/project/config-edit.ts';
-import type { BuildReport, OutputDetail, ProjectState } from '../../../shared/project/model.ts';
+import { OWN_LIBRARY, type BuildReport, type OutputDetail, type ProjectState } from '../../../shared/project/model.ts';
 import { LibraryError } from '../disk/faults.ts';
 import { isWithin } from '../disk/files.ts';
+import { routeFrom } from '../sources/root-map.ts';
+import { DATABASE_NAME } from '../store/database-file.ts';
 import { buildOnce, type BuildOptions } from './build-once.ts';
 import { warningsOf } from './build-report.ts';
 import { giveConsent } from './consent.ts';
 import { copyIn, planDrop, type Overwriting } from './drops.ts';
 import { ConsentNeeded, layoutOf, type Layout } from './layout.ts';
-import { LiveBuild, POLL_MS } from './live.ts';
+import { LiveBuild } from './live.ts';
 import { outputDetails } from './output-details.ts';
 import type { ProjectParts } from './parts.ts';
 import { editProjectFile, projectFileIn, readProjectText, replaceProjectText } from './project-file.ts';
 import { rootKeyOf } from './sources.ts';
+
+const POLL_MS = 200;
 
 export interface ProjectOptions {
   /** A real path. */
@@ -31,7 +35,7 @@ export interface ProjectOptions {
 }
 
 /** A folder that holds `artkiln.json`, and the builds that make its targets. */
-export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text: string] }> {
+export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text: string]; libraryLost: [] }> {
   readonly folder: string;
   readonly #parts: ProjectParts;
   readonly #options: ProjectOptions;
@@ -67,8 +71,15 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
   watch(): void {
     watchFile(projectFileIn(this.folder), { interval: POLL_MS }, this.#reload);
     this.#parts.library.on('change', () => this.#isClosed || this.#live?.poll());
+    if (this.#options.library === join(this.folder, OWN_LIBRARY))
+      watchFile(join(this.#options.library, DATABASE_NAME), { interval: 5 * POLL_MS }, this.#checkLibrary);
     void this.#reload();
   }
+
+  /** `git clean` deletes it. It holds nothing that cannot be built again, so whoever opened it can start afresh. */
+  readonly #checkLibrary = (now: Stats, before: Stats): void => {
+    if (before.ino && now.ino !== before.ino && existsSync(projectFileIn(this.folder))) this.emit('libraryLost');
+  };
 
   /** Bad settings leave the last good ones at work, even those of an earlier day. */
   #currentLayout(): Layout | undefined {
@@ -180,7 +191,13 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
     if (!source || !this.#live || this.#live.sources.absence)
       throw new LibraryError('The project has no source folder to copy into.');
     if (!isWithin(source, join(source, folder))) throw new LibraryError('That folder is not among the sources.');
-    const { copies, failed } = await planDrop(paths, source, join(source, folder));
+    const { copies, failed, skipped } = await planDrop(paths, source, join(source, folder));
+    const { isIgnored } = this.#live.sources.survey.rules;
+    const ignored = copies.flatMap(({ from, to }) =>
+      isIgnored(routeFrom(source, to).normalize())
+        ? { path: from, reason: 'Copied, but left out by "ignore" in artkiln.json' }
+        : [],
+    );
     const taken = copies.flatMap(({ to, isTaken }) => (isTaken ? relative(source, to) : []));
     const overwriting = taken.length > 0 ? await ask(taken) : 'keep-both';
     if (overwriting === 'cancel') return null;
@@ -188,12 +205,13 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
       undefined,
       async () => void failed.push(...(await copyIn(copies, overwriting))),
     );
-    return summary && { ...summary, failed: [...failed, ...summary.failed] };
+    return summary && { ...summary, failed: [...failed, ...summary.failed], skipped: [...skipped, ...ignored] };
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     unwatchFile(projectFileIn(this.folder), this.#reload);
+    unwatchFile(join(this.#options.library, DATABASE_NAME), this.#checkLibrary);
     await this.#reloading;
     await this.#live?.close();
   }

@@ -27,6 +27,8 @@ export class ProjectSources {
   others = new Map<string, OtherFile>();
   /** Why each of these images could not be stored, by name. */
   readonly unstored = new Map<string, string>();
+  /** What each of these images holds beyond what is built of it. */
+  omissions: { name: string; omitted: string }[] = [];
   links: Findings['links'] = [];
   readonly #parts: ProjectParts;
   readonly #enrolment: Enrolment;
@@ -60,6 +62,11 @@ export class ProjectSources {
     for (const { path, reason } of summary.failed) this.unstored.set(routeFrom(root.path, path).normalize(), reason);
     if (summary.cancelled) this.root = null;
     return summary;
+  }
+
+  /** Call once builds have ended. */
+  noteOmissions(): void {
+    this.omissions = this.root ? this.#parts.store.projectRoots.omissionsIn(this.root.id) : [];
   }
 
   async #findRoot(): Promise<ProjectRoot | null> {

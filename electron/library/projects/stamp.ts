@@ -5,6 +5,7 @@ import { version } from '../../../package.json';
 import { PLAN_VERSION } from '../../../shared/plan/specs.ts';
 import type { BuildReport } from '../../../shared/project/model.ts';
 import { signatureOf } from '../sources/read-source.ts';
+import { listingOf } from '../sources/walk.ts';
 import type { Store } from '../store/store.ts';
 import type { Layout } from './layout.ts';
 import type { ProjectSources } from './sources.ts';
@@ -34,7 +35,7 @@ function digestOf({ text, source, outs }: Layout, observations: Iterable<string 
 }
 
 function* observe({ folders, files }: Stamp): Iterable<string> {
-  for (const folder of folders) yield readdirSync(folder).sort().join('/');
+  for (const folder of folders) yield listingOf(readdirSync(folder, { withFileTypes: true }));
   for (const [folder, ...paths] of files) for (const path of paths) yield signatureOf(statSync(folder + sep + path));
 }
 
@@ -66,9 +67,6 @@ export async function leaveStamp(
     files: groups.map(([folder, files]) => [folder, ...files.keys()]),
     report: { ...report, encoded: 0, fromTeam: 0, written: [], removed: [], unchanged },
   };
-  const seen = [
-    ...listing.folders.values().map((names) => names.join('/')),
-    ...groups.flatMap(([, files]) => [...files.values()]),
-  ];
+  const seen = [...listing.folders.values(), ...groups.flatMap(([, files]) => [...files.values()])];
   await db.write(() => knownFiles.set(STAMPS, keyOf(layout), { signature: digestOf(layout, seen), value }));
 }

@@ -70,10 +70,11 @@ export class TargetContents {
         this.#add(name, sha256, bytes!, JSON.parse(entry!) as PictureEntry, () => vault.read(sha256));
     }
     for (const { file } of survey.others) {
-      const { sha256, problem } = others.get(file.route)!;
-      if (!survey.treatmentOf(file.name).copiedBy.includes(target)) continue;
-      if (problem) this.fail(file.name, 'unreadable', problem);
-      else this.#addCopy(file, sha256!);
+      const { sha256, problem, model } = others.get(file.route)!;
+      const isCopied = survey.treatmentOf(file.name).copiedBy.includes(target);
+      // Its images keep the roles that it last gave them, which a clean build would not know.
+      if (problem && (isCopied || model?.uses.length)) this.fail(file.name, 'unreadable', problem);
+      else if (isCopied) this.#addCopy(file, sha256!);
     }
   }
 

@@ -5,7 +5,7 @@ import { driveProblemOf, explainFileFault, LibraryError } from '../disk/faults.t
 import { fold } from '../disk/names.ts';
 import { Mirror, wantedBytes } from '../outputs/mirror.ts';
 import { inProject } from './layout.ts';
-import { ModelLinker } from './link-models.ts';
+import { ModelLinker, withWhatModelsUse } from './link-models.ts';
 import type { PageListener } from './page-builds.ts';
 import type { ProjectParts } from './parts.ts';
 import type { ProjectSources } from './sources.ts';
@@ -93,7 +93,7 @@ export class TargetFolder {
   }
 
   async #keptFrom(earlier: ManifestEntry[], contents: TargetContents, mirror: Mirror): Promise<ManifestEntry[]> {
-    const held = contents.heldAmong(earlier);
+    const held = await withWhatModelsUse(contents.heldAmong(earlier), earlier, mirror.path);
     const taken = new Set(held.length > 0 ? contents.planned.map(({ file }) => fold(file)) : []);
     const kept: ManifestEntry[] = [];
     for (const entry of held)

@@ -26,11 +26,16 @@ export function parseManifest(text: string): ManifestEntry[] | null {
     : null;
 }
 
-/** One that cannot be read vouches for nothing. */
+/** A merge conflict leaves each entry whole on its line. Anything else that cannot be read vouches for nothing. */
 export function readTargetManifest(out: string): ManifestEntry[] {
   const path = join(out, TARGET_MANIFEST);
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  return (stats?.isFile() && stats.size <= LARGEST_MANIFEST && parseManifest(readFileSync(path, 'utf8'))) || [];
+  if (!stats?.isFile() || stats.size > LARGEST_MANIFEST) return [];
+  const text = readFileSync(path, 'utf8');
+  return (
+    parseManifest(text) ??
+    (text.match(/\{"file":.*\}/g) ?? []).flatMap((line) => parseManifest(`{"files":[${line}]}`) ?? [])
+  );
 }
 
 /** A file a line, so that it changes little under version control. */

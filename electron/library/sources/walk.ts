@@ -1,11 +1,11 @@
-import type { Stats } from 'node:fs';
+import type { Dirent, Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { basename, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import pMap from 'p-map';
 import { isImageName } from '../../../shared/formats.ts';
 import type { PathProblem } from '../../../shared/model.ts';
 import { codeOf, explainFileFault } from '../disk/faults.ts';
-import { placeOf, realPath } from '../disk/files.ts';
+import { isWithin, placeOf, realPath } from '../disk/files.ts';
 import { isClutterFile, isClutterFolder, isLibraryPart } from './clutter.ts';
 
 export interface Found {
@@ -21,8 +21,8 @@ export interface Findings {
   files: Found[];
   /** Files that are no images. They are among the skipped too. */
   others: Found[];
-  /** Every folder that was listed, with the names in it. */
-  folders: Map<string, string[]>;
+  /** Every folder that was listed, with its `listingOf`. */
+  folders: Map<string, string>;
   skipped: PathProblem[];
   failed: PathProblem[];
   /** Folders and links that could not be read. Nothing is known of what lies under them. */
@@ -35,12 +35,24 @@ export interface WalkOptions {
   isExported?(found: Found): Promise<boolean>;
   /** Such a file or folder is not even looked at. */
   isIgnored?(path: string): boolean;
+  /** A folder is listed under every link that leads to it, unless that would go round in a circle. */
+  repeatsLinks?: boolean;
   /** The paths are changes in a watched folder, which nobody asked for by name. They may be gone. */
   areChanges?: boolean;
   signal?: AbortSignal;
 }
 
+/** Links to folders of links multiply. */
+const MOST_VISITS = 256;
 const BAD_NAME = 'Its name is not valid UTF-8, so it cannot be opened. Rename it.';
+
+/** It changes when an entry comes or goes, or a file gives way to a folder. */
+export function listingOf(entries: Dirent[]): string {
+  return entries
+    .map((entry) => entry.name + (entry.isFile() ? '' : entry.isDirectory() ? '/' : '@'))
+    .sort()
+    .join('\0');
+}
 
 /** Lists the images at and below some paths, in a stable order, and says why it leaves anything out. */
 class Walk {
@@ -55,6 +67,8 @@ class Walk {
   };
   readonly #options: WalkOptions;
   readonly #seen = new Set<string>();
+  readonly #realPaths = new Map<string, string>();
+  readonly #visits = new Map<string, number>();
   /** Followed last, so that a folder is known by its own place rather than by a link to it. */
   readonly #linkedFolders: string[] = [];
 
@@ -93,15 +107,12 @@ class Walk {
 
   async #folder(folder: string, isLink = false): Promise<void> {
     const real = realPath(folder);
-    if (this.#seen.has(real)) return this.#skip(folder, 'A link to a folder that is already included');
+    if (this.#isRepeat(folder, real)) return this.#skip(folder, 'A link to a folder that is already included');
     this.#seen.add(real);
     if (await isLibraryPart(real)) return this.#skip(folder, 'An Artkiln library');
     if (isLink) this.findings.links.push({ path: folder, target: real, isFolder: true });
     const all = (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
-    this.findings.folders.set(
-      folder,
-      all.map(({ name }) => name),
-    );
+    this.findings.folders.set(folder, listingOf(all));
     const entries = all.filter(({ name }) => !this.#options.isIgnored?.(join(folder, name)));
     const answers = await pMap(entries, ({ name }) => stat(join(folder, name)).catch((error: Error) => error), {
       concurrency: 32,
@@ -119,6 +130,16 @@ class Walk {
       else if (leadsAway) this.#linkedFolders.push(path);
       else await this.#guarded(path, () => this.#folder(path));
     }
+  }
+
+  #isRepeat(folder: string, real: string): boolean {
+    if (!this.#options.repeatsLinks) return this.#seen.has(real);
+    for (let above = dirname(folder); this.findings.folders.has(above); above = dirname(above))
+      if (isWithin(real, this.#realPaths.get(above)!)) return true;
+    this.#realPaths.set(folder, real);
+    this.#visits.set(real, (this.#visits.get(real) ?? 0) + 1);
+    if (this.#visits.get(real)! > MOST_VISITS) throw new Error(`More than ${MOST_VISITS} ways lead to this folder.`);
+    return false;
   }
 
   #unreadable(path: string, isFolder: boolean, error: Error): void {
@@ -141,7 +162,7 @@ class Walk {
   }
 
   #take(found: Found): void {
-    if (this.#seen.has(found.realPath)) return;
+    if (this.#seen.has(found.realPath) && !this.#options.repeatsLinks) return;
     this.#seen.add(found.realPath);
     this.findings.files.push(found);
   }

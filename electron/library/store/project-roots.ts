@@ -45,6 +45,11 @@ export class ProjectRoots extends Table {
     return this.db.column(sql, root, limit);
   }
 
+  omissionsIn(root: number): { name: string; omitted: string }[] {
+    const sql = `SELECT name, facts ->> 'omitted' AS omitted FROM assets WHERE root = ? AND instr(facts, '"omitted"') ORDER BY name`;
+    return this.db.all(sql, root);
+  }
+
   errorsIn(root: number): { id: number; code: string }[] {
     const sql = `SELECT id, error_code AS code FROM assets INDEXED BY assets_by_status WHERE status = 'error' AND trashed = 0 AND root = ?`;
     return this.db.all(sql, root);

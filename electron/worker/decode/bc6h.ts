@@ -1,5 +1,5 @@
 import type { Size } from '../../../shared/model.ts';
-import { floatOfHalf } from './half.ts';
+import { floatOfHalf } from '../half.ts';
 
 interface Mode {
   /** Of the first end, and then of the others' red, green and blue. Where those are fewer, they are differences. */

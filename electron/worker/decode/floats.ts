@@ -1,8 +1,8 @@
 import type { ValueRange } from '../../../shared/model.ts';
+import { fitsHalves } from '../half.ts';
 import type { OpenedImage, Raster } from '../raster.ts';
 import { opaqueIfAlphaUnused } from './alpha.ts';
 import { requireOneArray } from './faults.ts';
-import { fitsHalves } from './half.ts';
 import { toneMap } from './tone-map.ts';
 
 export interface FloatHeader extends Pick<OpenedImage, 'format' | 'width' | 'height' | 'lacksBlue'> {

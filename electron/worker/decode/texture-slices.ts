@@ -1,4 +1,5 @@
 import type { Size } from '../../../shared/model.ts';
+import { floatOfHalf } from '../half.ts';
 import { allocateLike } from '../pixels.ts';
 import type { OpenedImage, Raster } from '../raster.ts';
 import { unpremultiplied, withSpareAlpha } from './alpha.ts';
@@ -6,7 +7,6 @@ import { decodeBc6h } from './bc6h.ts';
 import { decodeBlocks, decodeParts } from './block-compression.ts';
 import { requireOneArray } from './faults.ts';
 import { allocatePlanes, floatImage } from './floats.ts';
-import { floatOfHalf } from './half.ts';
 import { unpackedPixelBytes, unpackRows } from './packed-pixels.ts';
 import { still } from './still.ts';
 import type { AlphaMode, Encoding } from './texture-encodings.ts';

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
+import { halfOf } from '../half.ts';
 import type { FloatImage } from '../raster.ts';
-import { halfOf } from './half.ts';
 
 const ZIP = 3;
 const ROWS_PER_CHUNK = 16;

@@ -7,7 +7,6 @@ import { resizerFor, type Resizer } from '../resize/resize.ts';
 import { thumbnailOf } from '../resize/thumbnail.ts';
 import { withFloatGreenFlipped, withGreenFlipped } from '../vectors.ts';
 import { encode } from './encode.ts';
-import { encodeExr } from './exr.ts';
 import type { Made, MakeOptions } from './made.ts';
 
 /** An original, read as one role. */
@@ -63,7 +62,7 @@ export function variantMaker(decoded: Decoded): (spec: VariantSpec, options?: Ma
         lossless: true,
         toneMapped: false,
       } as const;
-      return { bytes: await encodeExr(values, spec.effort === 'thorough'), traits };
+      return { bytes: await (await import('./exr.ts')).encodeExr(values, spec.effort === 'thorough'), traits };
     }
     const pixels = await (spec.kind === 'variant' ? resize(spec) : thumbnailOf(raster, resize, spec));
     const { bytes, isLossless } = await encode(pixels, spec, hides);

@@ -1,5 +1,5 @@
+import { floatOfHalf, halfOf } from '../../half.ts';
 import { wrongLength } from '../faults.ts';
-import { floatOfHalf, halfOfFloat } from '../half.ts';
 import { copyOf, patchBytes, type Patch, type Values } from './block.ts';
 import { HALF } from './header.ts';
 
@@ -25,7 +25,7 @@ function halfOf(stored: number, perceptual: boolean): number {
   const half = stored & 0x8000 ? stored & 0x7fff : ~stored & 0xffff;
   if (!perceptual) return half;
   const value = floatOfHalf[half]!;
-  return value >= 0 && value < Infinity ? halfOfFloat(8 * Math.log(value)) : 0;
+  return value >= 0 && value < Infinity ? halfOf(8 * Math.log(value)) : 0;
 }
 
 export function decodeB44(packed: Buffer, patches: Patch[]): Values[] {

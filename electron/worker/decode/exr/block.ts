@@ -1,5 +1,5 @@
+import { floatOfHalf } from '../../half.ts';
 import { wrongLength } from '../faults.ts';
-import { floatOfHalf } from '../half.ts';
 import { FLOAT, HALF, type Channel } from './header.ts';
 
 /** One channel's share of a chunk. */

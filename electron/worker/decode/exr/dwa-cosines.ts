@@ -1,5 +1,5 @@
+import { floatOfHalf, halfOf } from '../../half.ts';
 import { wrongLength } from '../faults.ts';
-import { floatOfHalf, halfOfFloat } from '../half.ts';
 import type { Patch } from './block.ts';
 
 /** The first term of each 8×8 square, and the others as runs. Each is used up from its `next…` on. */
@@ -25,7 +25,7 @@ const waves = Float64Array.from({ length: 64 }, (_, at) =>
 const lightOfHalf = floatOfHalf.map((value) => {
   const size = Math.abs(value);
   if (!(size < Infinity)) return 0;
-  return floatOfHalf[halfOfFloat(Math.sign(value) * (size <= 1 ? size ** 2.2 : Math.exp(2.2 * (size - 1))))]!;
+  return floatOfHalf[halfOf(Math.sign(value) * (size <= 1 ? size ** 2.2 : Math.exp(2.2 * (size - 1))))]!;
 });
 const halfway = new Float64Array(64);
 
@@ -81,7 +81,7 @@ export function decodeCosines(terms: Terms, group: Patch[]): Float32Array[] {
         for (let at = 0; at < 64; at++) {
           const x = left + (at & 7);
           const y = top + (at >> 3);
-          if (x < columns && y < rows) plane[y * columns + x] = curve[halfOfFloat(square[at]!)]!;
+          if (x < columns && y < rows) plane[y * columns + x] = curve[halfOf(square[at]!)]!;
         }
       }
     }

@@ -1,5 +1,5 @@
 import type { PlainFormat } from '../../gpu/stored-texture.ts';
-import { halfOf } from '../half.ts';
+import { halfOf } from '../../half.ts';
 import type { Level } from './tiles.ts';
 
 /** Writes a level's texels as they are, with grey spread to three channels where the format has four. */

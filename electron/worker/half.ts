@@ -13,12 +13,14 @@ const single = new Float32Array(1);
 const singleBits = new Uint32Array(single.buffer);
 
 /** The bits of the nearest half float. */
-export function halfOfFloat(value: number): number {
-  const size = Math.abs(value);
-  const sign = value < 0 ? 0x8000 : 0;
-  if (size < 2 ** -14) return sign | Math.round(size * STEPS_IN_ONE);
-  single[0] = size;
-  return sign | Math.min(0x7c00, ((singleBits[0]! + 0x1000) >>> 13) - (112 << 10));
+export function halfOf(value: number): number {
+  single[0] = value;
+  const sign = (singleBits[0]! >>> 16) & 0x8000;
+  const magnitude = Math.abs(value);
+  if (Number.isNaN(value)) return 0x7e00;
+  if (magnitude >= 65520) return sign | 0x7c00;
+  if (magnitude < 2 ** -14) return sign | Math.round(magnitude * 2 ** 24);
+  return sign | (((singleBits[0]! & 0x7fffffff) - 0x38000000 + 0x1000) >>> 13);
 }
 
 export function fitsHalves(plane: Float32Array): boolean {
