@@ -55,6 +55,13 @@ export class Enrolment {
         },
       },
     );
+    // Another program stored these first, and asked only for its own targets.
+    const overtaken = summary.ids.filter((_id, index) => summary.outcomes[index] === 'unchanged');
+    if (overtaken.length > 0)
+      await this.#renewDemands(
+        root,
+        overtaken.map((id) => ({ id, name: store.projectRoots.nameOf(id) })),
+      );
     for (const { route } of images) known.delete(route);
     // After the import, which has by then followed those that were only renamed.
     const moved = new Set(summary.ids);

@@ -21,7 +21,7 @@ function readSquare(packed: Buffer, at: number, square: Uint16Array): number {
 }
 
 /** Halves are stored so that they sort as whole numbers do. */
-function halfOf(stored: number, perceptual: boolean): number {
+function halfOfStored(stored: number, perceptual: boolean): number {
   const half = stored & 0x8000 ? stored & 0x7fff : ~stored & 0xffff;
   if (!perceptual) return half;
   const value = floatOfHalf[half]!;
@@ -41,7 +41,7 @@ export function decodeB44(packed: Buffer, patches: Patch[]): Values[] {
         for (let nth = 0; nth < 16; nth++) {
           const x = left + (nth >> 2);
           const y = top + (nth & 3);
-          if (x < columns && y < rows) halves[y * columns + x] = halfOf(square[nth]!, perceptual);
+          if (x < columns && y < rows) halves[y * columns + x] = halfOfStored(square[nth]!, perceptual);
         }
       }
     }
