@@ -53,7 +53,7 @@ export class Membership {
 
   get #obstacle(): string | null {
     const { connection, problem } = this.#link;
-    if (!this.#parts.leavesAllToTeam) return null;
+    if (!this.#parts.leavesAllToTeam || this.#hasEnded) return null;
     if (problem) return this.#link.untoldProblem;
     if (connection && !connection.canWrite)
       return this.#exchange?.isCaughtUp

@@ -52,15 +52,17 @@ export class TeamBlobs {
   async *#read({ sha256, size }: BlobRef): AsyncIterable<Buffer> {
     const digest = createHash('sha256');
     for (let position = 0; position < chunksIn(size); position++) {
-      const [row] = await this.#db.rows<{ bytes: Buffer }>(
-        'SELECT bytes FROM artkiln.chunks WHERE sha256 = $1 AND position = $2 AND length(bytes) = $3',
+      // Bytes would otherwise come as hexadecimal, which is half as long again and twice the work to read.
+      const [row] = await this.#db.rows<{ text: string }>(
+        `SELECT encode(bytes, 'base64') AS text FROM artkiln.chunks WHERE sha256 = $1 AND position = $2 AND length(bytes) = $3`,
         sha256,
         position,
         Math.min(CHUNK_BYTES, size - position * CHUNK_BYTES),
       );
       if (!row) throw new DamagedBlob('missing');
-      digest.update(row.bytes);
-      yield row.bytes;
+      const bytes = Buffer.from(row.text, 'base64');
+      digest.update(bytes);
+      yield bytes;
     }
     if (digest.digest('hex') !== sha256) throw new DamagedBlob('altered');
   }
