@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
 import * as v from 'valibot';
@@ -30,7 +30,9 @@ export function readPreferences(): Preferences {
 /** Conveniences only, so a failure to save them stops nothing. */
 export function savePreferences(changes: Preferences): void {
   try {
-    writeFileSync(file(), JSON.stringify({ ...readPreferences(), ...changes }, null, 2));
+    // By way of a draft, so that a kill never leaves half a file.
+    writeFileSync(`${file()}.draft`, JSON.stringify({ ...readPreferences(), ...changes }, null, 2));
+    renameSync(`${file()}.draft`, file());
   } catch (error) {
     log.warn('Preferences were not saved.', error);
   }
