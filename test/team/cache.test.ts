@@ -41,7 +41,10 @@ describe.skipIf(skipsPostgres)("the team's cache", () => {
 
   test.for([
     ['altered bytes', `UPDATE artkiln.chunks SET bytes = set_byte(bytes, 60, get_byte(bytes, 60) # 1)`],
-    ['a format that is a path', `UPDATE artkiln.results SET entry = replace(entry::text, '"png"', '"/../x"')::json WHERE blobs <> '{}'`],
+    [
+      'a format that is a path',
+      `UPDATE artkiln.results SET entry = replace(entry::text, '"png"', '"/../x"')::json WHERE blobs <> '{}'`,
+    ],
     [
       'analyses of another shape',
       `UPDATE artkiln.results SET entry = '{"artifacts":[],"result":7}' WHERE blobs = '{}'`,

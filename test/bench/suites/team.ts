@@ -15,7 +15,7 @@ import { sample } from '../inputs.ts';
 import { duration, freshFolder, race, ratio, report, timed } from '../measure.ts';
 
 const TEXTURES = 12;
-const SIDE = 512;
+const SIDE = 1024;
 const SIMULATED_WORKERS = 8;
 const SECONDS_OF_LOAD = 5;
 

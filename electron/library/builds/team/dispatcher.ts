@@ -3,6 +3,7 @@ import { sum } from '../../../../shared/numbers.ts';
 import type { TeamJob } from '../../../../shared/team/messages.ts';
 import type { TeamWorkerStatus } from '../../../../shared/team/model.ts';
 import type { TeamConnection } from '../../executors/team/connection.ts';
+import type { JobState } from '../../executors/team/queue.ts';
 import type { KeyedBuild } from '../../store/sharing.ts';
 import { strike } from '../outcome.ts';
 import { isWorthSending, jobFor } from './jobs.ts';
@@ -12,6 +13,7 @@ import { MOST_EMPTY_ENDINGS, NO_RESULT, uploadInputs } from './sending.ts';
 /** Jobs kept ready for each of the team's slots. More would only send art that this machine may reach first. */
 const JOBS_A_SLOT = 2;
 const JOBS_A_SLOT_WITH_NO_WORKERS_HERE = 8;
+const RECOUNT_MS = 1000;
 
 /** Sends a library's builds to the team's workers, and follows them. They stay pending, and unclaimed, meanwhile. */
 export class Dispatcher {
@@ -24,6 +26,7 @@ export class Dispatcher {
   /** Not to be sent, or not again. */
   readonly #kept = new Set<number>();
   readonly #emptyEndings = new Map<number, number>();
+  #countedAt = 0;
 
   constructor(parts: TeamParts, connection: TeamConnection) {
     this.#parts = parts;
@@ -55,20 +58,22 @@ export class Dispatcher {
     const ids = [...this.#followed.keys()];
     if (ids.length === 0) return;
     const builds = store.sharing.pendingAmong(ids);
-    // States are read first: a job that had ended by then had published its result before.
     const states = await (await this.#connection.queue()).statesOf(builds.map(({ key }) => key));
-    await take(builds);
-    const left = new Map(store.sharing.pendingAmong(ids).map((build) => [build.id, build]));
-    for (const id of ids.filter((each) => this.#followed.has(each))) {
-      const build = left.get(id);
-      const state = build && states.get(build.key);
-      if (state && state.phase !== 'ended') this.#followed.set(id, state.phase);
-      else {
-        if (build) await this.#handleEmptyEnding(build, state?.failure);
-        this.#followed.delete(id);
-      }
+    const phaseOf = ({ key }: KeyedBuild): JobState['phase'] => states.get(key)?.phase ?? 'ended';
+    // A job publishes its result before it ends.
+    const ended = builds.filter((build) => phaseOf(build) === 'ended');
+    await take(ended);
+    for (const build of store.sharing.pendingAmong(ended.map(({ id }) => id)))
+      if (this.#followed.has(build.id)) await this.#handleEmptyEnding(build, states.get(build.key)?.failure);
+
+    const phases = new Map(builds.map((build) => [build.id, phaseOf(build)]));
+    for (const id of ids) {
+      const [before, phase = 'ended'] = [this.#followed.get(id), phases.get(id)];
+      if (!before || before === phase) continue;
+      if (phase === 'ended') this.#followed.delete(id);
+      else this.#followed.set(id, phase);
+      onFreed();
     }
-    onFreed();
   }
 
   async #handleEmptyEnding(build: KeyedBuild, failure: Failure | undefined): Promise<void> {
@@ -96,7 +101,10 @@ export class Dispatcher {
 
   /** Returns how many jobs of ours they can run at once. */
   async countWorkers(): Promise<number> {
-    this.workers = await this.#connection.roster.present();
+    if (!this.workers || performance.now() - this.#countedAt > RECOUNT_MS) {
+      this.workers = await this.#connection.roster.present();
+      this.#countedAt = performance.now();
+    }
     return sum(this.workers.map((worker) => (worker.isCompatible ? worker.slots : 0)));
   }
 
