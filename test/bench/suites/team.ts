@@ -14,8 +14,8 @@ import { skipsPostgres, startPostgres } from '../../support/postgres.ts';
 import { sample } from '../inputs.ts';
 import { duration, freshFolder, race, ratio, report, timed } from '../measure.ts';
 
-const TEXTURES = 12;
-const SIDE = 1024;
+const TEXTURES = 8;
+const SIDE = 2048;
 const SIMULATED_WORKERS = 8;
 const SECONDS_OF_LOAD = 5;
 
