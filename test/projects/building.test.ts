@@ -1,13 +1,16 @@
+import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { engineIds } from '../../shared/project/engines.ts';
+import { electronPath } from '../support/app.ts';
 import { grain } from '../support/decoding.ts';
 import { exr } from '../support/exr-writer.ts';
 import { paint, picture, pixelsOf, pngOf, save } from '../support/images.ts';
 import { cli, contentsOf, temporaryFolder } from '../support/library.ts';
+import { builtCli } from '../support/paths.ts';
 import { makeProject, oneTarget } from '../support/project.ts';
 
 const filesIn = (folder) => readdirSync(folder).sort();
@@ -346,4 +349,26 @@ test('a build says what it left out of a file', async () => {
   const project = await makeProject(oneTarget(), { 'a.svg': drawing });
   for (const _time of [1, 2])
     expect((await project.build()).warnings).toEqual([expect.stringMatching(/^art\/a.svg: A linked picture/)]);
+});
+
+test("the app's runtime builds the same bytes as Node", async () => {
+  const noise = paint(96, 96, (x, y) => [2 * x, 2 * y, 90 * grain(x, y), 255 - x]);
+  const light = Array.from({ length: 96 * 96 }, (_, at) => (at % 96) / 9 + grain(at, 1));
+  const files = {
+    'a.png': await pngOf(noise),
+    'sky.exr': exr({ width: 96, height: 96 }, { R: light, G: light, B: light }),
+  };
+  const targets = Object.fromEntries(
+    ['png', 'webp', 'dds', 'ktx2'].map((format) => [format, { out: `build/${format}`, format, scale: 0.7 }]),
+  );
+  const [inNode, inElectron] = [
+    await makeProject({ source: 'art', targets }, files),
+    await makeProject({ source: 'art', targets }, files),
+  ];
+  expect((await inNode.build()).status).toBe(0);
+  execFileSync(electronPath(), [builtCli, 'build'], {
+    cwd: inElectron.folder,
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+  expect(contentsOf(inElectron.at('build'))).toEqual(contentsOf(inNode.at('build')));
 });

@@ -1,5 +1,4 @@
-import { promisify } from 'node:util';
-import { deflate } from 'node:zlib';
+import { zlibSync } from 'fflate';
 import { halfOf } from '../half.ts';
 import type { FloatImage } from '../raster.ts';
 
@@ -56,7 +55,7 @@ function predicted(bytes: Uint8Array): Uint8Array {
 }
 
 /** A scanline OpenEXR file, losslessly compressed, in the precision of its source. */
-export async function encodeExr(image: FloatImage, isThorough: boolean): Promise<Buffer> {
+export function encodeExr(image: FloatImage, isThorough: boolean): Buffer {
   const order = CHANNEL_NAMES[image.planes.length - 1]!;
   const names = [...order].sort();
   const planes = names.map((name) => image.planes[order.indexOf(name)]!);
@@ -65,7 +64,8 @@ export async function encodeExr(image: FloatImage, isThorough: boolean): Promise
   const parts: Uint8Array[] = [header, new Uint8Array(offsets.buffer)];
   for (let top = 0, offset = header.length + offsets.byteLength; top < image.height; top += ROWS_PER_CHUNK) {
     const plain = rowsOf(image, planes, top);
-    const packed = await promisify(deflate)(predicted(plain), { level: isThorough ? 9 : 1 });
+    // Node's own zlib gives other bytes from one version, and one processor, to the next.
+    const packed = zlibSync(predicted(plain), { level: isThorough ? 9 : 1 });
     const chunk = packed.length < plain.length ? packed : plain;
     parts.push(integers(top, chunk.length), chunk);
     offsets[top / ROWS_PER_CHUNK] = BigInt(offset);

@@ -62,7 +62,7 @@ export function variantMaker(decoded: Decoded): (spec: VariantSpec, options?: Ma
         lossless: true,
         toneMapped: false,
       } as const;
-      return { bytes: await (await import('./exr.ts')).encodeExr(values, spec.effort === 'thorough'), traits };
+      return { bytes: (await import('./exr.ts')).encodeExr(values, spec.effort === 'thorough'), traits };
     }
     const pixels = await (spec.kind === 'variant' ? resize(spec) : thumbnailOf(raster, resize, spec));
     const { bytes, isLossless } = await encode(pixels, spec, hides);
