@@ -27,6 +27,7 @@ export class Dispatcher {
   readonly #kept = new Set<number>();
   readonly #emptyEndings = new Map<number, number>();
   #countedAt = 0;
+  #movedAt = 0;
 
   constructor(parts: TeamParts, connection: TeamConnection) {
     this.#parts = parts;
@@ -42,6 +43,11 @@ export class Dispatcher {
     if (this.#kept.has(build)) return false;
     this.#followed.set(build, 'running');
     return true;
+  }
+
+  /** How long its jobs have stood as they are. */
+  get quietMs(): number {
+    return this.#followed.size > 0 ? performance.now() - this.#movedAt : 0;
   }
 
   isKept(build: number): boolean {
@@ -72,6 +78,7 @@ export class Dispatcher {
       if (!before || before === phase) continue;
       if (phase === 'ended') this.#followed.delete(id);
       else this.#followed.set(id, phase);
+      this.#movedAt = performance.now();
       onFreed();
     }
   }

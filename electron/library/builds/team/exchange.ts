@@ -15,6 +15,8 @@ import { takeResults, type Sought } from './take-results.ts';
 const LOOKED_UP_AT_ONCE = 500;
 const FAREWELL_MS = 500;
 const ROUND_MS = 100;
+/** Long encodes are asked after less often. */
+const QUIET_ROUND_MS = 300;
 const IDLE_ROUND_MS = 1000;
 /** A server that takes this long over an empty question, twice running, slows a build more than it helps. */
 const SLOW_ANSWER_MS = 1500;
@@ -54,7 +56,7 @@ export class Exchange {
     );
     if (!connection.canWrite) return;
     void this.#repeat(roundMs, () => this.#give());
-    void this.#repeat(roundMs, () => this.#dispatch());
+    void this.#repeat(() => Math.max(roundMs(), Math.min(this.dispatcher.quietMs / 4, QUIET_ROUND_MS)), () => this.#dispatch());
   }
 
   get #isEnded(): boolean {
