@@ -56,7 +56,10 @@ export class Exchange {
     );
     if (!connection.canWrite) return;
     void this.#repeat(roundMs, () => this.#give());
-    void this.#repeat(() => Math.max(roundMs(), Math.min(this.dispatcher.quietMs / 4, QUIET_ROUND_MS)), () => this.#dispatch());
+    void this.#repeat(
+      () => Math.max(roundMs(), Math.min(this.dispatcher.quietMs / 4, QUIET_ROUND_MS)),
+      () => this.#dispatch(),
+    );
   }
 
   get #isEnded(): boolean {
