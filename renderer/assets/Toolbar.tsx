@@ -1,9 +1,9 @@
-import { packAsAtlas } from '../browsing/atlases.ts';
-import { LayoutDashboard, LayoutGrid, List, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
+import { Package, LayoutGrid, List, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { roleLabels } from '../../shared/roles.ts';
 import { baseName, counted } from '../../shared/words.ts';
 import { emptyTrash } from '../browsing/actions.ts';
+import { packAsAtlas } from '../browsing/atlases.ts';
 import { filter, useList } from '../browsing/list.ts';
 import { isProject } from '../ipc/api.ts';
 import { IconButton, Select, Slider } from '../ui/controls.tsx';
@@ -53,7 +53,7 @@ export function Toolbar({ total }: { total: number }): ReactNode {
           onClick={() => useLooks.setState({ layout: 'list' })}
         />
         {isProject() && folder && (
-          <IconButton icon={LayoutDashboard} label="Pack as atlas" onClick={() => packAsAtlas(folder)} />
+          <IconButton icon={Package} label="Pack as atlas" onClick={() => packAsAtlas(folder)} />
         )}
         {shelf === 'trash' ? (
           <button disabled={total === 0} onClick={emptyTrash}>

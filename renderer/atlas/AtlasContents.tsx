@@ -30,11 +30,12 @@ export function AtlasContents({ atlas, onMark }: { atlas: Atlas; onMark(frames: 
     () => new Map(atlas.pages.flatMap((page) => page.frames.map((frame) => [frame.name, { frame, page }]))),
     [atlas],
   );
-  const stills = useMemo(() => {
+  const rows = useMemo(() => {
     const { compare } = new Intl.Collator(undefined, { numeric: true });
-    return [...placed.keys()].sort(compare).map((name): Animation => ({ name, frames: [name] }));
-  }, [placed]);
-  const rows = list === 'animations' ? atlas.animations : stills;
+    const all: Animation[] =
+      list === 'animations' ? atlas.animations : [...placed.keys()].map((name) => ({ name, frames: [name] }));
+    return all.toSorted((a, b) => compare(a.name, b.name));
+  }, [atlas, placed, list]);
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: rows.length,

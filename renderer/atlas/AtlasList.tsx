@@ -1,4 +1,4 @@
-import { LayoutDashboard } from 'lucide-react';
+import { Package } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../shared/words.ts';
 import { showAtlas, useOpenAtlas } from '../browsing/atlases.ts';
@@ -19,7 +19,7 @@ export function AtlasList(): ReactNode {
           return (
             <li key={name}>
               <NavItem
-                icon={LayoutDashboard}
+                icon={Package}
                 label={name}
                 title={`${name}: ${counted(frames, 'frame')}`}
                 count={frames}

@@ -1,5 +1,5 @@
 import './atlas.css';
-import { LayoutDashboard } from 'lucide-react';
+import { Package } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Atlas, Page } from '../../shared/atlas/model.ts';
 import { sum } from '../../shared/numbers.ts';
@@ -87,7 +87,7 @@ export function AtlasView({ target, name }: AtlasChoice): ReactNode {
   return (
     <main className="browser">
       {atlas === null && (
-        <EmptyState icon={LayoutDashboard} title={`“${name}” has no pages now`}>
+        <EmptyState icon={Package} title={`“${name}” has no pages now`}>
           <p>They show here once its sprites are packed.</p>
         </EmptyState>
       )}

@@ -79,9 +79,9 @@ export function SettingsForm({
   unset: string;
   onChange(changes: Draft): void;
 }): ReactNode {
-  return (
+  const fieldsFor = (names: SettingName[]): ReactNode => (
     <div className="settings-form">
-      {settingNames.map((name) => {
+      {names.map((name) => {
         const [label, options] = [settingLabels[name], choices[name]];
         const set = (text: string): void => onChange({ [name]: text });
         if (!options)
@@ -97,5 +97,13 @@ export function SettingsForm({
         );
       })}
     </div>
+  );
+  const firstForAtlases = settingNames.indexOf('atlas');
+  return (
+    <>
+      {fieldsFor(settingNames.slice(0, firstForAtlases))}
+      <hr />
+      {fieldsFor(settingNames.slice(firstForAtlases))}
+    </>
   );
 }

@@ -22,7 +22,9 @@ export interface Geometry {
 
 export function geometryOf(settings: Settings): Geometry {
   const { pageSize = 2048, maxSize = Infinity, padding = 2, extrude = 1, format = 'png', codec = 'bc7' } = settings;
-  const { powerOfTwo = false, rotate = false } = settings;
+  const { powerOfTwo = false } = settings;
+  // Phaser reads that a frame is rotated, but does not turn it back.
+  const rotate = !!settings.rotate && settings.atlasFormat !== 'phaser';
   const grid = isGpuFormat(format) ? blockOf[codec].side : 1;
   const step = grid > 1 ? 4 : 1;
   const most = Math.min(pageSize, maxSize);

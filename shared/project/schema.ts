@@ -81,7 +81,7 @@ export const settingsSchema = v.partial(
     padding: described(border, 'Pixels between the sprites of an atlas, extruded ones included. Default: 2.'),
     extrude: described(border, "How far a sprite's edge pixels are repeated around it. Default: 1."),
     trim: described(yesOrNo, "Leave a sprite's clear margins out of its atlas. Default: true."),
-    rotate: described(yesOrNo, 'Let sprites be turned to pack tighter. Default: false.'),
+    rotate: described(yesOrNo, 'Let sprites be turned to pack tighter. Not for Phaser. Default: false.'),
     powerOfTwo: described(yesOrNo, "Make the sides of an atlas's pages powers of two. Default: false."),
   }),
 );

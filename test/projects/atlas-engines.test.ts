@@ -40,7 +40,10 @@ test.skipIf(!chromiumPath)(
     for (const engine of engines) {
       const sheet = `${engine}/sheets/hero.json`;
       const { pages, frames } = readAtlas(project.at('out', sheet));
-      expect([pages.length > 2, Object.values(frames).some(({ rotated }) => rotated)]).toEqual([true, true]);
+      expect([pages.length > 2, Object.values(frames).some(({ rotated }) => rotated)]).toEqual([
+        true,
+        engine === 'pixi',
+      ]);
       const { picture, played, normalMaps } = await drawFrames(page, engine, {
         sheet,
         names,

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { blobIn, sha256Of } from '../support/faults/audit.ts';
-import { paint, picture, pipelineOf, pixelsOf, pngOf } from '../support/images.ts';
+import { largestGap, paint, picture, pipelineOf, pixelsOf, pngOf } from '../support/images.ts';
 import { contentsOf } from '../support/library.ts';
 import { makeProject, oneTarget } from '../support/project.ts';
 import { pictureOf, readAtlas, sprite, spriteRaster } from '../support/sprites.ts';
@@ -34,7 +34,7 @@ async function expectAsClean(project) {
   expect(contentsOf(project.at('out'))).toEqual(contentsOf(clean.at('out')));
 }
 
-test.each([{}, { format: 'webp', rotate: true, atlasFormat: 'phaser', powerOfTwo: true }])(
+test.each([{}, { rotate: true, format: 'avif' }, { format: 'webp', atlasFormat: 'phaser', powerOfTwo: true }])(
   'every sprite comes back exactly from its page, with %j',
   async (settings) => {
     const grey = paint(9, 7, (x, y) => [x * 20 + y]);
@@ -166,6 +166,19 @@ test('an animated image gives its frames and their times, shrunk by the scale', 
   expect(await Promise.all(shown.map(async (frame) => [...(await pictureOf(frame)).data.subarray(0, 4)]))).toEqual(
     colours,
   );
+});
+
+test('sprites with a colour profile keep their own sizes and colours', async () => {
+  const tagged = (width, profile) =>
+    pipelineOf(paint(width, 10, () => [200, 60, 40]))
+      .withIccProfile(profile)
+      .png()
+      .toBuffer();
+  const sources = { 'hero/a.png': tagged(10, 'p3'), 'hero/b.png': tagged(20, 'p3'), 'hero/c.png': tagged(30, 'srgb') };
+  const { project } = await started(packing({ pageSize: 256 }), sources);
+  const pictures = await Promise.all(Object.values(atlasOf(project).frames).map((frame) => pictureOf(frame)));
+  expect(pictures.map(({ width }) => width)).toEqual([10, 20, 30]);
+  for (const { data } of pictures) expect(largestGap(data, [200, 60, 40, 255])).toBeLessThanOrEqual(2);
 });
 
 test('pages take a GPU format, with no mipmaps, and a repaint gives what a clean build does', async () => {

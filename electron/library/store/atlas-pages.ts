@@ -40,9 +40,15 @@ export class AtlasPages extends Table {
   }
 
   use({ root, target }: AtlasHome, pages: Map<string, { atlas: string; build: number }>): void {
-    this.db.run('DELETE FROM atlas_pages WHERE root = ? AND target = ?', root, target);
-    const sql = 'INSERT INTO atlas_pages SELECT ?, ?, ?, ?, id FROM builds WHERE id = ?';
-    for (const [page, { atlas, build }] of pages) this.db.run(sql, root, target, page, atlas, build);
+    const sql = 'DELETE FROM atlas_pages WHERE root = ? AND target = ? RETURNING build';
+    // For a finished build, this is when it was last in use.
+    this.db.run(
+      `UPDATE builds SET due_at = ? WHERE id IN ${LIST}`,
+      Date.now(),
+      JSON.stringify(this.db.column(sql, root, target)),
+    );
+    const insert = 'INSERT INTO atlas_pages SELECT ?, ?, ?, ?, id FROM builds WHERE id = ?';
+    for (const [page, { atlas, build }] of pages) this.db.run(insert, root, target, page, atlas, build);
   }
 
   keepOnly(root: number, targets: string[]): void {

@@ -1,6 +1,6 @@
 import type { OpenedImage } from '../raster.ts';
 import { corrupt, requireLength, requireWithinLimits, unsupported } from './faults.ts';
-import { pngChunks, requireChecksum } from './png-chunks.ts';
+import { pngChunks, requireChecksum, type PngChunk } from './png-chunks.ts';
 import { openFromHeader, readSharpHeader } from './sharp-formats.ts';
 import type { SharpHeader } from './sharp-readings.ts';
 
@@ -19,6 +19,19 @@ function plainHeader(bytes: Buffer, types: Set<string>): SharpHeader {
   };
 }
 
+let lastTagged: { tags: string; header: SharpHeader } | undefined;
+
+/** A folder of sprites mostly has one profile, and sharp takes as long over a small header as over the pixels. */
+async function taggedHeader(bytes: Buffer, chunks: PngChunk[], types: Set<string>): Promise<SharpHeader> {
+  if (types.has('eXIf')) return readSharpHeader(bytes, 'png');
+  const profiles = chunks.filter(({ type }) => type === 'iCCP' || type === 'cICP');
+  const withChecksums = profiles.map(({ start, end }) => bytes.toString('latin1', start, end + 4));
+  const tags = [bytes[24], bytes[25], ...types, ...withChecksums].join();
+  const header = lastTagged?.tags === tags ? lastTagged.header : await readSharpHeader(bytes, 'png');
+  lastTagged = { tags, header };
+  return { ...header, autoOrient: plainHeader(bytes, types).autoOrient };
+}
+
 export async function openPng(bytes: Buffer): Promise<OpenedImage> {
   requireLength(bytes, 33);
   const first = bytes.toString('latin1', 12, 16);
@@ -32,7 +45,7 @@ export async function openPng(bytes: Buffer): Promise<OpenedImage> {
   const isAnimated = types.has('acTL') || types.has('fcTL');
   for (const chunk of chunks) if (isAnimated || PIXEL_TYPES.includes(chunk.type)) requireChecksum(bytes, chunk);
   const tagged = types.has('iCCP') || types.has('eXIf') || types.has('cICP');
-  const header = tagged ? await readSharpHeader(bytes, 'png') : plainHeader(bytes, types);
+  const header = tagged ? await taggedHeader(bytes, chunks, types) : plainHeader(bytes, types);
 
   const control = chunks.find(({ type }) => type === 'acTL' || type === 'IDAT');
   if (control?.type !== 'acTL' || bytes.readUInt32BE(control.start) < 2) return openFromHeader(bytes, 'png', header);
