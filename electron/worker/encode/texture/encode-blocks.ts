@@ -17,17 +17,18 @@ export interface BlockSettings {
 /** RGBA, as bytes or floats, one whole block after another: an image that is one block wide. */
 export type Texels = Uint8Array | Float32Array;
 
-const MODES = { uastc: 1, uastcHdr: 2, astc4x4: 19, astc6x6: 23, astc8x8: 27 };
+const MODES = { uastc: 1, uastcHdr: 2, astc4x4: 19, astc6x6: 23, astc8x8: 28 };
 const [BC7F, BC7E] = [0, 1];
 /** UASTC carries hints for GPUs that have nothing better than ETC. A full search for them takes half of level 0. */
 const QUICK_ETC_HINTS = 128;
 const BLOCK_BYTES = 16;
-const TEXEL_BYTES_PER_BLOCK = 64;
 const HEADER_ROOM = 1024;
 /** Summed squared error that level 1 can be expected to remove from a block, below which it is not worth its time. */
 const WORTHWHILE_GAIN = 40;
 /** UASTC spends some of its bits on hints, and so stays this far behind BC7 at any level. */
 const UASTC_HANDICAP = 1.15;
+/** Squared error a texel. The few blocks above it give most of what ASTC's next effort would, at four times the time. */
+const POOR_ASTC = 80;
 const USUAL_CUTOFF = 0.5;
 
 /** A whole file of these texels: a DDS, if `ddsFormat` is given, and otherwise a KTX2. */
@@ -62,14 +63,15 @@ function fileOf(
 const blocksOfKtx2 = (file: Uint8Array): Uint8Array => read(file).levels[0]!.levelData;
 const blocksOfDds = (file: Uint8Array): Uint8Array => file.subarray(DX10_HEADER_BYTES);
 const decoded = (basis: Basis, file: Uint8Array): Uint8Array => transcode(basis, file, 'rgba8')[0]!;
-const texelsOf = (texels: Uint8Array, block: number): Uint8Array =>
-  texels.subarray(block * TEXEL_BYTES_PER_BLOCK, (block + 1) * TEXEL_BYTES_PER_BLOCK);
+const texelsOf = (texels: Uint8Array, block: number, length = 64): Uint8Array =>
+  texels.subarray(block * length, (block + 1) * length);
 
-function errorsOf(texels: Uint8Array, result: Uint8Array): Int32Array {
-  const errors = new Int32Array(texels.length / TEXEL_BYTES_PER_BLOCK);
+/** Summed squares for each block, whose texels are `length` bytes. */
+function errorsOf(texels: Uint8Array, result: Uint8Array, length = 64): Int32Array {
+  const errors = new Int32Array(texels.length / length);
   for (let block = 0, at = 0; block < errors.length; block++) {
     let sum = 0;
-    for (const end = at + TEXEL_BYTES_PER_BLOCK; at < end; at++) {
+    for (const end = at + length; at < end; at++) {
       const error = texels[at]! - result[at]!;
       sum += error * error;
     }
@@ -78,7 +80,7 @@ function errorsOf(texels: Uint8Array, result: Uint8Array): Int32Array {
   return errors;
 }
 
-/** Replaces the chosen 4×4 blocks with what `encode` makes of their texels. */
+/** Replaces the chosen blocks with what `encode` makes of their texels. */
 function redo(
   blocks: Uint8Array,
   texels: Uint8Array,
@@ -88,11 +90,16 @@ function redo(
   const chosen: number[] = [];
   for (let block = 0; block < blocks.length / BLOCK_BYTES; block++) if (isChosen(block)) chosen.push(block);
   if (chosen.length === 0) return blocks;
-  const better = encode(Buffer.concat(chosen.map((block) => texelsOf(texels, block))));
+  const length = (texels.length * BLOCK_BYTES) / blocks.length;
+  const better = encode(Buffer.concat(chosen.map((block) => texelsOf(texels, block, length))));
   chosen.forEach((block, nth) =>
     blocks.set(better.subarray(nth * BLOCK_BYTES, (nth + 1) * BLOCK_BYTES), block * BLOCK_BYTES),
   );
   return blocks;
+}
+
+function quickBc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
+  return fileOf(basis, texels, settings, (encoder) => encoder.setDDSBC7FLevel(0), 'bc7');
 }
 
 function uastc(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
@@ -105,8 +112,7 @@ function uastc(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8
   // Level 1 takes seven times as long as level 0, and helps few blocks. A quick BC7, which is much alike, shows which.
   const draft = atLevel(QUICK_ETC_HINTS);
   const errors = errorsOf(texels, decoded(basis, draft));
-  const trial = fileOf(basis, texels, settings, (encoder) => encoder.setDDSBC7FLevel(0), 'bc7');
-  const attainable = errorsOf(texels, decoded(basis, trial));
+  const attainable = errorsOf(texels, decoded(basis, quickBc7(basis, texels, settings)));
   return redo(
     blocksOfKtx2(draft),
     texels,
@@ -115,13 +121,31 @@ function uastc(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8
   );
 }
 
+/** For each block, the better of the module's two encoders at its best: neither wins on every kind of image. */
+function bestBc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
+  const [file, rival] = [BC7E, BC7F].map((which) =>
+    fileOf(
+      basis,
+      texels,
+      settings,
+      (encoder) => {
+        encoder.setDDSBC7Encoder(which);
+        encoder.setDDSBC7EScalarLevel(6);
+        encoder.setDDSBC7FLevel(2);
+      },
+      'bc7',
+    ),
+  ) as [Uint8Array, Uint8Array];
+  const rivalErrors = errorsOf(texels, decoded(basis, rival));
+  errorsOf(texels, decoded(basis, file)).forEach((error, block) => {
+    const at = DX10_HEADER_BYTES + block * BLOCK_BYTES;
+    if (rivalErrors[block]! < error) file.set(rival.subarray(at, at + BLOCK_BYTES), at);
+  });
+  return file;
+}
+
 function bc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Array {
-  const tune = (encoder: Encoder): void => {
-    encoder.setDDSBC7Encoder(settings.isThorough ? BC7E : BC7F);
-    encoder.setDDSBC7FLevel(1);
-    encoder.setDDSBC7EScalarLevel(6);
-  };
-  const file = fileOf(basis, texels, settings, tune, 'bc7');
+  const file = (settings.isThorough ? bestBc7 : quickBc7)(basis, texels, settings);
   if (!settings.hasAlpha) return blocksOfDds(file);
   const result = decoded(basis, file);
   return redo(
@@ -132,7 +156,27 @@ function bc7(basis: Basis, texels: Uint8Array, settings: BlockSettings): Uint8Ar
   );
 }
 
-export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
+function astc(basis: Basis, texels: Uint8Array, settings: BlockSettings, mode: number): Uint8Array {
+  const atEffort = (effort: number, some = texels): Uint8Array =>
+    fileOf(basis, some, settings, (encoder) => {
+      encoder.setFormatMode(mode);
+      encoder.setASTCOrXUASTCLDREffortLevel(effort);
+      encoder.setASTCOrXUASTCLDRWeights(1, 1, 1, 1);
+      encoder.setXUASTCLDRDeblockingMode(0);
+    });
+  if (settings.isThorough) return blocksOfKtx2(atEffort(6));
+  const area = texelFormats[settings.format].side ** 2;
+  const draft = atEffort(0);
+  const errors = errorsOf(texels, decoded(basis, draft), 4 * area);
+  return redo(
+    blocksOfKtx2(draft),
+    texels,
+    (block) => errors[block]! > POOR_ASTC * area,
+    (poor) => blocksOfKtx2(atEffort(1, poor)),
+  );
+}
+
+function encodeEach(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
   const { format, isThorough } = settings;
   switch (format) {
     case 'uastc':
@@ -153,13 +197,33 @@ export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettin
       return format === 'bc6h' ? transcode(basis, file, 'bc6h')[0]! : blocksOfKtx2(file);
     }
     default:
-      return blocksOfKtx2(
-        fileOf(basis, texels, settings, (encoder) => {
-          encoder.setFormatMode(MODES[format]);
-          encoder.setASTCOrXUASTCLDREffortLevel(isThorough ? 6 : 0);
-          encoder.setASTCOrXUASTCLDRWeights(1, 1, 1, 1);
-          encoder.setXUASTCLDRDeblockingMode(0);
-        }),
-      );
+      return astc(basis, texels as Uint8Array, settings, MODES[format]);
   }
+}
+
+function areAlike(words: Int32Array, first: number, second: number, length: number): boolean {
+  for (let word = 0; word < length; word++) if (words[first + word] !== words[second + word]) return false;
+  return true;
+}
+
+/** A block that repeats the one before it, as in the empty parts of a UV layout, is encoded once. This uses `texels` up. */
+export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
+  const { side, bytes } = texelFormats[settings.format];
+  const words = new Int32Array(texels.buffer, texels.byteOffset, texels.byteLength / 4);
+  const length = side * side * texels.BYTES_PER_ELEMENT;
+  const places = new Int32Array(words.length / length);
+  let count = 0;
+  for (let block = 0, at = 0; block < places.length; block++, at += length) {
+    if (block === 0 || !areAlike(words, at, (count - 1) * length, length)) {
+      if (count < block) words.copyWithin(count * length, at, at + length);
+      count++;
+    }
+    places[block] = count - 1;
+  }
+  const encoded = encodeEach(basis, texels.subarray(0, count * side * side * 4), settings);
+  if (count === places.length) return encoded;
+  const out = new Uint8Array(places.length * bytes);
+  for (let block = 0, to = 0; block < places.length; block++)
+    for (let from = places[block]! * bytes, end = from + bytes; from < end; from++) out[to++] = encoded[from]!;
+  return out;
 }
