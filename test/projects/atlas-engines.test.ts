@@ -24,7 +24,7 @@ test.skipIf(!chromiumPath)(
       engines.map((engine) => [engine, { out: `out/${engine}`, atlasFormat: engine }]),
     );
     const rules = [
-      { match: 'hero/**', atlas: 'sheets/hero', pageSize: 80, rotate: true },
+      { match: 'hero/**', atlas: 'sheets/hero', pageSize: 64, rotate: true },
       { match: '**/*_n.png', role: 'normal' },
     ];
     const project = await makeProject(

@@ -11,7 +11,7 @@ const rasters = Object.fromEntries(
 );
 const files = Object.fromEntries(Object.entries(rasters).map(([name, raster]) => [name, pngOf(raster)]));
 const packing = (settings = {}, rules = [], rest = {}) =>
-  oneTarget({}, { rules: [{ match: 'hero*/**', atlas: 'sheets/hero', pageSize: 80, ...settings }, ...rules], ...rest });
+  oneTarget({}, { rules: [{ match: 'hero*/**', atlas: 'sheets/hero', pageSize: 64, ...settings }, ...rules], ...rest });
 const atlasOf = (project) => readAtlas(project.at('out/sheets/hero.json'));
 const bytesOf = ({ data }) => Buffer.from(data).toString('base64');
 const bumps = (width, height, tilt) =>

@@ -33,7 +33,7 @@ const configs = [
     rules: [
       { match: 'props/**', target: 'web', role: 'data', scale: 0.5 },
       { match: 'ui/**', target: 'pc', format: 'copy' },
-      { match: '**/*.png', target: 'web', atlas: 'sheets/all', maxSize: 100, rotate: true },
+      { match: ['**/*.png', '!keep.png'], target: 'web', atlas: 'sheets/all', maxSize: 100, rotate: true },
     ],
   },
 ].map(({ rules = [], ...rest }) => ({

@@ -68,7 +68,10 @@ export class ModelLinker {
             : [];
         }),
       );
-    const images = linksTo(facts.images, 'Check that it is in the source folder, is not ignored, and has not failed.');
+    const images = linksTo(
+      facts.images,
+      'Check that it is in the source folder, is not ignored or in an atlas, and has not failed.',
+    );
     const buffers = linksTo(facts.buffers, 'Check that it is in the source folder, and that a rule copies it.');
     if (images.size + buffers.size === 0) return;
     const make = (): Promise<Buffer> => rewriteModel(path, (gltf) => pointedAt(gltf, images, buffers));
