@@ -79,6 +79,13 @@ export function analysisSpec(name: string, extension: string, role: Role | null)
 
 /** The same text for equal specs, whatever the order of their fields. */
 export function canonical(spec: BuildSpec): string {
+  if (spec.kind !== 'page') return withSortedFields(spec);
+  // These are made in one place, in one order, and sorting thousands would hold up every save.
+  const { readings, ...rest } = spec;
+  return `${withSortedFields(rest).slice(0, -1)},"readings":${JSON.stringify(readings)}}`;
+}
+
+function withSortedFields(spec: object): string {
   return JSON.stringify(spec, (_key, value: unknown) =>
     value && typeof value === 'object' && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))

@@ -1,19 +1,16 @@
 import { animationsOf } from '../../../shared/atlas/animations.ts';
 import { commonest } from '../../../shared/atlas/commonest.ts';
-import type { Atlas, Page, PageFile, Sprite } from '../../../shared/atlas/model.ts';
-import { pairNormalMaps } from '../../../shared/atlas/normal-maps.ts';
-import { pack, type PackedPage } from '../../../shared/atlas/pack.ts';
-import { distinctPictures, planPages, type PageOrder, type PagePlan } from '../../../shared/atlas/pages.ts';
+import type { Atlas, Page, PageFile } from '../../../shared/atlas/model.ts';
+import type { PageOrder, PagePlan } from '../../../shared/atlas/pages.ts';
 import { sheetsOf } from '../../../shared/atlas/sheets.ts';
-import { geometryOf, sizeProblem, type Geometry } from '../../../shared/atlas/sprites.ts';
 import { AssetError } from '../../../shared/errors.ts';
-import type { Size } from '../../../shared/model.ts';
 import { gpuBytesOf } from '../../../shared/plan/gpu-bytes.ts';
 import { outputNameOf } from '../../../shared/plan/outputs.ts';
 import type { SettingName, Settings } from '../../../shared/project/schema.ts';
 import { baseName, someNames } from '../../../shared/words.ts';
 import { wantedBytes } from '../outputs/mirror.ts';
 import type { AtlasHome } from '../store/atlas-pages.ts';
+import { AtlasPlanner } from './atlas-planner.ts';
 import { PageBuilds, type PageListener } from './page-builds.ts';
 import type { ProjectParts } from './parts.ts';
 import type { AtlasMember, Planned, TargetContents } from './target-contents.ts';
@@ -43,8 +40,7 @@ export class TargetAtlases {
   readonly packed = new Map<string, Atlas>();
   readonly pages: PageBuilds;
   readonly #parts: ProjectParts;
-  /** From one pass to the next, since most saves change no size. */
-  readonly #layouts = new Map<string, { question: string; pages: PackedPage[] }>();
+  readonly #planners = new Map<string, AtlasPlanner>();
 
   constructor(parts: ProjectParts, listener: PageListener) {
     this.#parts = parts;
@@ -55,7 +51,8 @@ export class TargetAtlases {
     const { db, atlasPages } = this.#parts.store;
     const before = atlasPages.inUse(home);
     const now: PagesInUse = new Map();
-    for (const name of this.packed.keys()) if (!contents.atlases.has(name)) this.packed.delete(name);
+    for (const known of [this.packed, this.#planners])
+      for (const name of known.keys()) if (!contents.atlases.has(name)) known.delete(name);
     for (const [name, members] of contents.atlases) {
       members.sort((a, b) => (a.name < b.name ? -1 : 1));
       if (members.some((member) => contents.pending.has(member.name))) contents.unfinishedAtlases.add(name);
@@ -73,13 +70,6 @@ export class TargetAtlases {
       await db.write(() => atlasPages.use(home, now));
   }
 
-  #layoutOf(atlas: string, sizes: Size[], geometry: Geometry): PackedPage[] {
-    const question = JSON.stringify(geometry) + sizes.map(({ width, height }) => `${width}x${height}`).join();
-    if (this.#layouts.get(atlas)?.question !== question)
-      this.#layouts.set(atlas, { question, pages: pack(sizes, geometry) });
-    return this.#layouts.get(atlas)!.pages;
-  }
-
   #settingsOf(atlas: string, members: AtlasMember[], contents: TargetContents): Settings {
     const shared = new Map<Settings, string>();
     for (const { settings } of members)
@@ -93,32 +83,23 @@ export class TargetAtlases {
 
   #addAtlas(name: string, members: AtlasMember[], contents: TargetContents, before: PagesInUse, now: PagesInUse): void {
     const settings = this.#settingsOf(name, members, contents);
-    const geometry = geometryOf(settings);
-    const refuse = (sprite: Sprite, code: string, problem: string): unknown =>
-      contents.isHeld(sprite.name) || contents.fail(sprite.name, code, problem);
-    const fitting = members.flatMap(({ sprite }) => {
-      const problem = sprite && sizeProblem(sprite.cut, geometry);
-      if (problem) refuse(sprite, 'too-large', problem);
-      return sprite && !problem ? sprite : [];
-    });
-    const pairing = pairNormalMaps(fitting);
-    for (const [map, problem] of pairing.refused) refuse(map, 'unsuitable-settings', problem);
-    if (pairing.sprites.length === 0) return void this.packed.delete(name);
+    if (!this.#planners.has(name)) this.#planners.set(name, new AtlasPlanner());
+    const { sprites, plans, refusals } = this.#planners.get(name)!.plan(members, settings);
+    for (const { source, code, message } of refusals)
+      if (!contents.isHeld(source)) contents.fail(source, code, message);
+    if (plans.length === 0) return void this.packed.delete(name);
 
-    const pictures = distinctPictures(pairing);
-    const sizes = pictures.map(([use]) => use!.box);
-    const plans = planPages(this.#layoutOf(name, sizes, geometry), pictures, settings);
     const files: Planned[] = [];
     const pages = plans.map((plan, index) => this.#pageOf(name, plan, index, files, before, now));
     if (!pages.every((page) => !!page)) return void contents.unfinishedAtlases.add(name);
 
     const scale = agreedAmong(
-      pairing.sprites,
+      sprites,
       ({ cut }) => cut.scale,
       (names) =>
         contents.warnings.push(`The scale in ${name}.json is that of most of its sprites, not that of ${names}.`),
     );
-    const atlas = { name, scale, pages, animations: animationsOf(pairing.sprites, baseName(name)) };
+    const atlas = { name, scale, pages, animations: animationsOf(sprites, baseName(name)) };
     for (const { file, text, pages: described } of sheetsOf(atlas, settings.atlasFormat)) {
       const bytes = Buffer.from(text);
       const wanted = wantedBytes(file, bytes);

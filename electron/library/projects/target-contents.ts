@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import type { Sprite, SpriteEntry } from '../../../shared/atlas/model.ts';
 import { outputNameOf } from '../../../shared/plan/outputs.ts';
 import {
   TARGET_MANIFEST,
@@ -21,12 +20,14 @@ export interface Planned extends WantedFile {
   entry: ManifestEntry;
 }
 
-/** A source that goes into an atlas, with its last good picture if it has had one. */
+/** A source that goes into an atlas. */
 export interface AtlasMember {
   name: string;
   /** One object for all that have the same. */
   settings: Settings;
-  sprite?: Sprite;
+  asset: number;
+  /** The `SpriteEntry` of its last good save, in JSON, if it has had one. */
+  entry: string | null;
 }
 
 async function* readUnchanged(path: string, sha256: string): AsyncIterable<Uint8Array> {
@@ -83,9 +84,8 @@ export class TargetContents {
     if (!this.#settings.has(text)) this.#settings.set(text, JSON.parse(text) as Settings);
     const settings = this.#settings.get(text)!;
     if (!settings.atlas) return false;
-    const sprite = build && !sha256 ? Object.assign(JSON.parse(entry!) as SpriteEntry, { name, asset }) : undefined;
     if (!this.atlases.has(settings.atlas)) this.atlases.set(settings.atlas, []);
-    this.atlases.get(settings.atlas)!.push({ name, settings, sprite });
+    this.atlases.get(settings.atlas)!.push({ name, asset, settings, entry: build && !sha256 ? entry : null });
     return true;
   }
 
