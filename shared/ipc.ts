@@ -25,6 +25,7 @@ import { configEditSchema } from './project/config-edit.ts';
 import { engineIds } from './project/engines.ts';
 import type { OutputDetail, ProjectState } from './project/model.ts';
 import { recipeSchema, type Recipes } from './recipe.ts';
+import type { Fit, ListedFile, TargetReport } from './report/model.ts';
 import { roles, type Role } from './roles.ts';
 import type { Inspection } from './tasks.ts';
 
@@ -66,6 +67,9 @@ const projectRequests = {
   /** Null while a plain library is open. */
   projectState: returns<ProjectState | null>()(),
   outputsOf: returns<OutputDetail[]>()(id),
+  targetReport: returns<(TargetReport & { files: ListedFile[] }) | null>()(path),
+  /** With sources to protect, besides those in the settings. */
+  fitToBudget: returns<Fit | null>()(path, v.array(path)),
   openProject: returns()(),
   newProject: returns()(v.nullable(v.picklist(engineIds))),
   openSampleProject: returns()(),

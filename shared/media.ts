@@ -9,6 +9,15 @@ const channel = v.optional(v.picklist(channels));
 const role = v.picklist(roles);
 export const comparisonSchema = v.object({ original: sha256Schema, variant: sha256Schema, role });
 
+/** What an asset of a project would give under other settings, which are in JSON. */
+const trialSchema = v.object({
+  kind: v.literal('trial'),
+  asset: v.string(),
+  original: sha256Schema,
+  settings: v.string(),
+});
+export type TrialRequest = v.InferOutput<typeof trialSchema>;
+
 /** Pictures are asked for by their bytes' hash, never by path, so one address always shows the same pixels. */
 const pictureSchema = v.variant('kind', [
   v.object({ kind: v.literal('original'), sha256: sha256Schema, role, channel }),
@@ -21,10 +30,10 @@ const pictureSchema = v.variant('kind', [
 export type PictureRequest = v.InferOutput<typeof pictureSchema>;
 export type Comparison = v.InferOutput<typeof comparisonSchema>;
 
-export function mediaUrl(picture: PictureRequest): string {
+export function mediaUrl(picture: PictureRequest | TrialRequest): string {
   return `${SCHEME}://media/?${new URLSearchParams(Object.entries(picture).filter(([, value]) => value))}`;
 }
 
-export function parseMediaUrl({ searchParams }: URL): PictureRequest {
-  return v.parse(pictureSchema, Object.fromEntries(searchParams));
+export function parseMediaUrl({ searchParams }: URL): PictureRequest | TrialRequest {
+  return v.parse(v.variant('kind', [pictureSchema, trialSchema]), Object.fromEntries(searchParams));
 }

@@ -1,6 +1,7 @@
 import type { Codec } from './codecs.ts';
 import type { ErrorCode, Failure } from './errors.ts';
 import type { VariantFormat } from './recipe.ts';
+import type { Measures } from './report/measures.ts';
 import type { Role } from './roles.ts';
 
 export const statuses = ['pending', 'done', 'error'] as const;
@@ -45,6 +46,8 @@ export interface Analysis {
   facts: ImageFacts;
   role: Role;
   reason: string;
+  /** In a project only. */
+  measures?: Measures;
 }
 
 export interface VariantTraits extends Size {

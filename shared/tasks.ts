@@ -69,6 +69,7 @@ interface Tasks {
     role: Role;
     spec?: VariantSpec;
   }): Fidelity & { picture: Picture };
+  snapshot(input: { source: Source; role: Role; side: number }): Picture;
   inspect(input: { source: Source }): Inspection;
   covers(input: {
     title: string;
@@ -81,7 +82,7 @@ interface Tasks {
     covers: (CoverFile & { bytes?: Uint8Array })[];
     sheet?: Uint8Array;
   };
-  samples(input: Record<string, never>): { name: string; bytes: Uint8Array }[];
+  samples(input: { forProject?: boolean }): { name: string; bytes: Uint8Array }[];
 }
 
 export type TaskKind = keyof Tasks;

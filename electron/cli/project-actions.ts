@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { EngineId } from '../../shared/project/engines.ts';
 import { PROJECT_FILE, type BuildReport } from '../../shared/project/model.ts';
 import { ConfigError } from '../../shared/project/read-config.ts';
+import { describeStanding, formatMemory } from '../../shared/report/words.ts';
 import { counted, formatCount } from '../../shared/words.ts';
 import { loadProjects, type Library, type Project } from '../library/library.ts';
 import { conclude, inLibrary, UsageError, type GlobalOptions } from './context.ts';
@@ -77,16 +78,21 @@ function summaryOf({ written, removed, unchanged, encoded, fromTeam, errors, lef
 }
 
 function resultOf(report: BuildReport, isCheck = false): Result {
-  const { written, removed, errors, warnings } = report;
+  const { written, removed, errors, warnings, overBudget } = report;
   for (const warning of warnings) say(warning);
   sayProblems(errors.map(({ source, message }) => ({ path: source, reason: message })));
+  for (const over of overBudget) {
+    say(`"${over.target}" takes ${formatMemory(over.gpuBytes)} of GPU memory: ${describeStanding(over)}. The largest:`);
+    for (const { file, gpuBytes } of over.largest) say(`${formatMemory(gpuBytes).padStart(10)}  ${file}`);
+  }
+  if (overBudget.length > 0) say('"artkiln report --fit" shows what is wasted, and sizes that would fit.');
   const stale = isCheck
     ? [...written.map((file) => `Out of date: ${file}`), ...removed.map((file) => `No longer built: ${file}`)]
     : [];
   return {
     json: report,
     lines: stale.length > 0 ? stale : summaryOf(report),
-    failed: errors.length + stale.length > 0,
+    failed: errors.length + overBudget.length + stale.length > 0,
   };
 }
 

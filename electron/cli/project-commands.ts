@@ -3,11 +3,10 @@ import { engineIds } from '../../shared/project/engines.ts';
 
 const load = (): Promise<typeof import('./project-actions.ts')> => import('./project-actions.ts');
 
+const collect = (value: string, values: string[] = []): string[] => [...values, value];
+
 export const targetOption = (): Option =>
-  new Option('--target <name>', 'only this target (may be repeated)').argParser((name, names: string[] = []) => [
-    ...names,
-    name,
-  ]);
+  new Option('--target <name>', 'only this target (may be repeated)').argParser(collect);
 
 export function addProjectCommands(program: Command): void {
   program
@@ -25,4 +24,13 @@ export function addProjectCommands(program: Command): void {
     .addOption(new Option('--check', 'write nothing; fail if a target is out of date').conflicts('watch'))
     .option('--allow-outside', 'let this project write to the folders outside it that it now names, from now on')
     .action(async (_options, command: Command) => (await load()).build(command));
+
+  program
+    .command('report')
+    .description("show each target's GPU memory and download size, and what is wasted")
+    .addOption(targetOption())
+    .option('--since <manifest>', 'and what changed since that artkiln-manifest.json (may be repeated)', collect)
+    .option('--fit', 'and the size limits that meet each budget for the least loss')
+    .option('--html <file>', 'write it as one self-contained page too')
+    .action(async (_options, command: Command) => (await import('./report-action.ts')).report(command));
 }

@@ -92,6 +92,7 @@ function template(host: Host): Item[] {
       submenu: [
         item('showAssets'),
         item('showCovers'),
+        ...(isProject ? [item('showBudget')] : []),
         item('notices'),
         item('switchTheme'),
         separator,

@@ -25,6 +25,8 @@ export function createProjectHandlers(host: Host): Pick<Handlers, ProjectRequest
   return {
     projectState: () => host.library.project?.state() ?? null,
     outputsOf: (asset) => project().outputsOf(asset),
+    targetReport: (target) => project().liveReport(target),
+    fitToBudget: (target, spared) => project().liveFit(target, spared),
     async openProject() {
       const folder = await askForFolder('Choose a project folder', 'Open');
       if (folder) await open((await loadProjects()).findProject(folder, { climbs: true }));
@@ -39,7 +41,7 @@ export function createProjectHandlers(host: Host): Pick<Handlers, ProjectRequest
     async openSampleProject() {
       const folder = join(app.getPath('userData'), 'Sample project');
       const { createSampleProject, findProject } = await loadProjects();
-      await createSampleProject(folder, (art) => host.library.pictures.drawSamples(art));
+      await createSampleProject(folder, (art) => host.library.pictures.drawSamples(art, { forProject: true }));
       await open(findProject(folder));
     },
     closeProject: () => host.closeProject(),

@@ -30,7 +30,10 @@ async function pageFile(pathname: string): Promise<Response> {
 }
 
 async function picture(host: Host, url: URL): Promise<Response> {
-  const { bytes, format } = await host.library.pictures.picture(parseMediaUrl(url));
+  const [request, { pictures, project }] = [parseMediaUrl(url), host.library];
+  const { bytes, format } = await (request.kind === 'trial'
+    ? project!.trialPicture(request)
+    : pictures.picture(request));
   const headers = {
     'Content-Type': `image/${format}`,
     'Cache-Control': 'max-age=31536000, immutable',

@@ -28,9 +28,10 @@ const handlers: Handlers = {
   build,
   preview,
   difference: async (input, allowance) => (await import('./tasks/difference.ts')).difference(input, allowance),
+  snapshot: async (input, allowance) => (await import('./tasks/snapshot.ts')).snapshot(input, allowance),
   inspect: async (input, allowance) => (await import('./tasks/inspect.ts')).inspect(input, allowance),
   covers: async (input, allowance) => (await import('./tasks/covers.ts')).covers(input, allowance),
-  samples: async () => (await import('./tasks/samples.ts')).samples(),
+  samples: async (input) => (await import('./tasks/samples.ts')).samples(input),
 };
 
 const PROGRESS_MS = 400;

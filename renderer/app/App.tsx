@@ -3,6 +3,7 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AssetsView } from '../assets/AssetsView.tsx';
 import { ExportDialog } from '../assets/ExportDialog.tsx';
+import { BudgetView } from '../budget/BudgetView.tsx';
 import { CoversView } from '../covers/CoversView.tsx';
 import { useLive } from '../ipc/api.ts';
 import { LibraryProblem } from '../library/LibraryProblem.tsx';
@@ -62,7 +63,7 @@ export function App(): ReactNode {
             {library.isProject && <ProjectBanner />}
           </Pane>
           <Pane key={view} name="This view">
-            {view === 'assets' ? <AssetsView /> : <CoversView />}
+            {view === 'assets' ? <AssetsView /> : view === 'covers' ? <CoversView /> : <BudgetView />}
           </Pane>
           <DropOverlay />
         </>

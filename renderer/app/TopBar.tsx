@@ -106,12 +106,13 @@ function chooseImport(): Promise<void> {
 export function TopBar(): ReactNode {
   const activity = useLive('activity');
   const view = useNavigation((navigation) => navigation.view);
+  const views = { assets: 'Assets', covers: 'Covers', ...(isProject() && { budget: 'Budget' }) };
   return (
     <header className="top-bar">
       <h1>
         <img src={icon} alt="Artkiln" />
       </h1>
-      <Segmented label="View" value={view} onChange={showView} options={{ assets: 'Assets', covers: 'Covers' }} />
+      <Segmented label="View" value={view} onChange={showView} options={views as Record<typeof view, string>} />
       {activity && (
         <>
           <Counts activity={activity} />

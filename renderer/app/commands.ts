@@ -39,7 +39,7 @@ const actions: Record<CommandId, () => unknown> = {
   openLibraryFile: () => call('chooseLibrary', 'openFile'),
   undo: editing('undo', () => (inCovers() ? undoCoverEdit() : undo())),
   redo: editing('redo', () => (inCovers() ? redoCoverEdit() : redo())),
-  selectAll: editing('selectAll', () => inCovers() || selectAll()),
+  selectAll: editing('selectAll', () => useNavigation.getState().view !== 'assets' || selectAll()),
   find() {
     showView('assets');
     useSelection.setState({ isExpanded: false });
@@ -47,6 +47,8 @@ const actions: Record<CommandId, () => unknown> = {
   },
   showAssets: () => showView('assets'),
   showCovers: () => showView('covers'),
+  showBudget: () =>
+    isProject() ? showView('budget') : toast({ text: 'Budgets belong to a project. File › New Project starts one.' }),
   switchTheme,
   notices: () => openDialog('notices'),
   togglePause: async () => call('setPaused', !(await call('activity')).paused),

@@ -7,8 +7,16 @@ import { importPasted, reportImport } from '../ipc/importing.ts';
 import { toast } from '../ui/notices.ts';
 import { isTyping, runCommand, runEditingKey } from './commands.ts';
 
-/** Pushed with the event, changed only by a switch of library, fixed by its hashes, or too costly to ask for often. */
-const NOT_REFRESHED: RequestName[] = ['activity', 'libraryState', 'storageReport', 'inspect', 'fidelity'];
+/** Pushed with the event, changed only by a switch of library, fixed by its hashes or revision, or too costly to ask for often. */
+const NOT_REFRESHED: RequestName[] = [
+  'activity',
+  'libraryState',
+  'storageReport',
+  'inspect',
+  'fidelity',
+  'targetReport',
+  'fitToBudget',
+];
 
 export function logFailure(error: unknown, where = ''): void {
   console.error(error);

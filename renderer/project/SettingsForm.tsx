@@ -21,6 +21,8 @@ const choices: Partial<Record<SettingName, readonly (string | boolean)[]>> = {
   mipmaps: yesOrNo,
   wrap: yesOrNo,
   flipGreen: yesOrNo,
+  autoSize: yesOrNo,
+  share: yesOrNo,
 };
 const examples: Draft = {
   quality: '1–100, or lossless',

@@ -4,7 +4,7 @@ export type DialogName =
   'recipes' | 'storage' | 'export' | 'newLibrary' | 'shortcuts' | 'notices' | 'newProject' | 'target' | 'rule';
 
 interface Navigation {
-  view: 'assets' | 'covers';
+  view: 'assets' | 'covers' | 'budget';
   dialog: DialogName | null;
   /** What the dialog is about, where it can be about one of several things. */
   subject?: string;

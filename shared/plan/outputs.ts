@@ -2,7 +2,7 @@ import type { Analysis, ImageFacts, Size, VariantTraits } from '../model.ts';
 import type { PictureEntry } from '../project/model.ts';
 import type { Settings } from '../project/schema.ts';
 import { defaultRecipes, type OutputFormat, type Recipes } from '../recipe.ts';
-import type { Role } from '../roles.ts';
+import { neededSide } from '../report/measures.ts';
 import { gpuBytesOf } from './gpu-bytes.ts';
 import { canonical, type VariantSpec } from './specs.ts';
 import { planVariants, sizeAtScale, specsOf, thumbnailFor, variantsAt } from './variants.ts';
@@ -19,13 +19,18 @@ export interface Demand {
 /** All that is asked of an image: by a library's recipes, or by a project's targets. */
 export type Demands = { recipes: Recipes } | { targets: Demand[] };
 
-function sizeFor(facts: ImageFacts, role: Role, { scale = 1, maxSize = Infinity }: Settings): Size {
-  const longest = Math.max(facts.width, facts.height / (facts.layers?.count ?? 1));
-  return sizeAtScale(facts, role, Math.min(scale, maxSize / longest));
+export const longestSideOf = ({ width, height, layers }: ImageFacts): number =>
+  Math.max(width, height / (layers?.count ?? 1));
+
+function sizeFor({ facts, role, measures }: Analysis, { scale = 1, maxSize = Infinity, autoSize }: Settings): Size {
+  const longest = longestSideOf(facts);
+  const limit = Math.min(maxSize, autoSize ? neededSide(longest, measures) : Infinity);
+  return sizeAtScale(facts, role, Math.min(scale, limit / longest));
 }
 
 /** The one build that a target wants. It leaves out what would make no difference, so that more targets share it. */
-export function planOutput({ facts, role }: Analysis, { target, settings }: Demand): VariantSpec {
+export function planOutput(analysis: Analysis, { target, settings }: Demand): VariantSpec {
+  const { facts, role } = analysis;
   if (target === WINDOW) return thumbnailFor(facts, role, []);
   const {
     quality = defaultRecipes[role].quality,
@@ -38,7 +43,7 @@ export function planOutput({ facts, role }: Analysis, { target, settings }: Dema
   } = settings;
   const asked = (settings.format ?? 'png') as OutputFormat;
   const format = asked === 'jpeg' && quality === 'lossless' ? 'png' : asked;
-  const spec = variantsAt(facts, role, sizeFor(facts, role, settings), { format, quality, effort, codec, mipmaps }).at(
+  const spec = variantsAt(facts, role, sizeFor(analysis, settings), { format, quality, effort, codec, mipmaps }).at(
     -1,
   )!;
   const isShrunk = !!spec.mipmaps || spec.width !== facts.width || spec.height !== facts.height;
@@ -64,9 +69,14 @@ export function specsFor(analysis: Analysis, demands: Demands): VariantSpec[] {
 }
 
 /** Where the file has no levels of its own, an engine is taken to make them for whatever a GPU format would have them for. */
-export function pictureEntryOf({ role, facts }: Analysis, settings: Settings, traits: VariantTraits): PictureEntry {
+export function hasMipmaps({ role, facts }: Analysis, { mipmaps }: Settings): boolean {
+  return mipmaps ?? (role !== 'pixel' && !facts.isLookupTable);
+}
+
+export function pictureEntryOf(analysis: Analysis, settings: Settings, traits: VariantTraits): PictureEntry {
+  const { role, facts } = analysis;
   const { format, codec, width, height, levels = 1 } = traits;
-  const mipmaps = settings.mipmaps ?? (role !== 'pixel' && !facts.isLookupTable);
+  const mipmaps = hasMipmaps(analysis, settings);
   return { role, format, codec, width, height, levels, gpuBytes: facts.frames * gpuBytesOf(traits, mipmaps) };
 }
 

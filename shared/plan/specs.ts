@@ -1,6 +1,7 @@
 import type { Codec } from '../codecs.ts';
 import type { Size } from '../model.ts';
 import type { Recipe, VariantFormat } from '../recipe.ts';
+import { MEASURES_VERSION } from '../report/measures.ts';
 import type { Role } from '../roles.ts';
 import { nameHint, type NameHint } from './name-hint.ts';
 
@@ -11,6 +12,8 @@ export interface AnalysisSpec {
   /** Set by the user. */
   role: Role | null;
   hint: NameHint | null;
+  /** The version of the measures to take too. Only a project wants any. */
+  measures?: number;
 }
 
 export interface Shrinking {
@@ -47,7 +50,12 @@ export const TEXTURE_ENCODER_VERSION = '0.6.0/1';
 const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 2, variant: 2, thumbnail: 2 };
 
 /** A library that was planned under any other is planned again. */
-export const PLAN_VERSION = [SHARP_VERSION, TEXTURE_ENCODER_VERSION, ...Object.values(encoderVersions)].join('/');
+export const PLAN_VERSION = [
+  SHARP_VERSION,
+  TEXTURE_ENCODER_VERSION,
+  MEASURES_VERSION,
+  ...Object.values(encoderVersions),
+].join('/');
 
 export function analysisSpec(name: string, extension: string, role: Role | null): AnalysisSpec {
   return { kind: 'analysis', extension, role, hint: role ? null : (nameHint(name) ?? null) };

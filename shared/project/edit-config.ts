@@ -1,5 +1,7 @@
 import type { ConfigEdit } from './config-edit.ts';
 import { withValue } from './edit-json.ts';
+import { matcherOf } from './globs.ts';
+import { pathOfGlob } from './literal-glob.ts';
 import { readConfig } from './read-config.ts';
 import { isRuleFor, listOf, settingNames } from './schema.ts';
 
@@ -19,11 +21,25 @@ function withdrawFromLists(text: string, { match, target, changes }: ConfigEdit 
   return text;
 }
 
-function ignore(text: string, globs: string[]): string {
-  const { ignore: ignored } = readConfig(text).config;
-  const added = globs.filter((glob) => !listOf(ignored).includes(glob));
-  if (!Array.isArray(ignored) || added.length > 20) return withValue(text, ['ignore'], [...listOf(ignored), ...added]);
-  return added.reduce((edited, glob) => withValue(edited, ['ignore', -1], glob), text);
+/** Adds to the list of patterns at `path`, which now holds `listed`. */
+function withPatterns(text: string, path: string[], listed: string | string[] | undefined, globs: string[]): string {
+  const added = globs.filter((glob) => !listOf(listed).includes(glob));
+  if (!Array.isArray(listed) || added.length > 20) return withValue(text, path, [...listOf(listed), ...added]);
+  return added.reduce((edited, glob) => withValue(edited, [...path, -1], glob), text);
+}
+
+function editDismissed(text: string, { finding, match, isListed }: ConfigEdit & { kind: 'dismiss' }): string {
+  const { dismiss } = readConfig(text).config;
+  if (!dismiss) return isListed ? withValue(text, ['dismiss'], { [finding]: match }) : text;
+  const [path, listed, exceptions] = [['dismiss', finding], dismiss[finding], match.map((glob) => `!${glob}`)];
+  const left = listOf(listed).filter((glob) => !(isListed ? exceptions : match).includes(glob));
+  if (isListed && left.length === listOf(listed).length) return withPatterns(text, path, listed, match);
+  // Exceptions alone would match every other file.
+  const patterns = left.some((glob) => !glob.startsWith('!')) ? left : [];
+  const isCovered = matcherOf(patterns);
+  const wrong = match.filter((glob) => isCovered(pathOfGlob(glob)) !== isListed);
+  const globs = [...patterns, ...wrong.map((glob) => (isListed ? glob : `!${glob}`))];
+  return withValue(text, path, globs.length > 0 ? globs : undefined);
 }
 
 function editRule(text: string, { match, target, changes: asked }: ConfigEdit & { kind: 'rule' }): string {
@@ -71,6 +87,8 @@ function editTarget(text: string, { name: target, changes: asked }: ConfigEdit &
 /** The text of `artkiln.json` after an edit, with its comments and layout. Throws a ConfigError if that is not valid. */
 export function editConfig(text: string, edit: ConfigEdit): string {
   if (edit.kind === 'remove-target') return readConfig(removeTarget(text, edit.name)).text;
-  if (edit.kind === 'ignore') return readConfig(ignore(text, edit.match)).text;
+  if (edit.kind === 'ignore' || edit.kind === 'protect')
+    return readConfig(withPatterns(text, [edit.kind], readConfig(text).config[edit.kind], edit.match)).text;
+  if (edit.kind === 'dismiss') return readConfig(editDismissed(text, edit)).text;
   return readConfig(edit.kind === 'rule' ? withdrawFromLists(editRule(text, edit), edit) : editTarget(text, edit)).text;
 }

@@ -33,6 +33,14 @@ export interface BuildProblem {
   message: string;
 }
 
+export interface OverBudget {
+  target: string;
+  budget: number;
+  gpuBytes: number;
+  /** Paths are from the target's folder. */
+  largest: { file: string; gpuBytes: number }[];
+}
+
 /** Paths are from the project's folder. */
 export interface BuildReport {
   encoded: number;
@@ -40,6 +48,7 @@ export interface BuildReport {
   written: string[];
   removed: string[];
   errors: BuildProblem[];
+  overBudget: OverBudget[];
   unchanged: number;
   /** Files that are not images, and that no rule copies. */
   leftOut: number;
@@ -53,6 +62,9 @@ export interface TargetState {
   files: number;
   bytes: number;
   gpuBytes: number;
+  budget: number | null;
+  /** Changes whenever its files may have. */
+  revision: number;
   /** The first few. */
   problems: BuildProblem[];
   problemCount: number;

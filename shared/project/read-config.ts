@@ -9,6 +9,7 @@ import {
 } from 'jsonc-parser';
 import * as v from 'valibot';
 import { codecProblem } from '../codecs.ts';
+import { findingKinds } from '../report/model.ts';
 import { PROJECT_FILE } from './model.ts';
 import { keysOf, listOf, projectSchema, type ProjectConfig } from './schema.ts';
 import { meaningOf, textOfLiteral } from './spellings.ts';
@@ -53,6 +54,8 @@ function suggestion(written: string, known: string[]): string {
 
 function explainKey(path: JSONPath, isMissing: boolean): string {
   const key = String(path.at(-1));
+  if (path[0] === 'dismiss' && path.length > 1)
+    return `There is no finding "${key}".${suggestion(key, [...findingKinds]) || ` Expected one of ${findingKinds.join(', ')}.`}`;
   const level = path.length === 1 ? 'project' : path[0] === 'targets' ? 'target' : 'rule';
   if (isMissing) return `Expected "${key}": every ${level} needs one.`;
   const homes = Object.entries(keysOf).flatMap(([name, keys]) => (keys.includes(key) ? name : []));

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { codecs } from '../codecs.ts';
 import { MAX_SIDE } from '../limits.ts';
 import { efforts, outputFormats } from '../recipe.ts';
+import { findingKinds } from '../report/model.ts';
 import { roles } from '../roles.ts';
 
 export const targetFormats = [...outputFormats, 'copy'] as const;
@@ -59,6 +60,8 @@ export const settingsSchema = v.partial(
       'Keep the share of texels that pass this alpha test, at every size.',
     ),
     flipGreen: described(yesOrNo, 'Swap OpenGL and DirectX normal maps.'),
+    autoSize: described(yesOrNo, 'Shrink a flat or upscaled picture to the size that shows the same.'),
+    share: described(yesOrNo, 'While another file has the very same bytes, write only that, and point models at it.'),
   }),
 );
 
@@ -87,6 +90,16 @@ export const projectSchema = v.strictObject(
     ignore: v.optional(described(globs, 'Sources to leave out.')),
     targets: v.record(text('a name'), targetSchema, 'targets by name, such as { "pc": { "out": "build/pc" } }'),
     rules: v.optional(described(v.array(ruleSchema, 'a list of rules'), 'A later rule wins over an earlier one.')),
+    protect: v.optional(described(globs, 'Sources that Fit to Budget leaves alone.')),
+    dismiss: v.optional(
+      described(
+        v.strictObject(
+          v.entriesFromList(findingKinds, v.optional(globs)),
+          'sources by finding, such as { "flat": "ui/**" }',
+        ),
+        'Sources that the report is not to name, for each kind of finding.',
+      ),
+    ),
     cacheSize: v.optional(described(byteSize, "Past this, the project's library drops what was used longest ago.")),
   },
   'settings between { and }',

@@ -15,6 +15,8 @@ export const settingLabels: Record<SettingName, string> = {
   wrap: 'Tiles',
   alphaCutoff: 'Alpha cut-off',
   flipGreen: 'Flip green',
+  autoSize: 'Shrink to its detail',
+  share: 'Share duplicates',
 };
 
 export function describeSetting(name: SettingName, value: Settings[SettingName]): string {

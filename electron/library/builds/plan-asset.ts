@@ -4,6 +4,7 @@ import { pictureEntryOf, planOutput, WINDOW, type Demand } from '../../../shared
 import { analysisSpec } from '../../../shared/plan/specs.ts';
 import { planVariants, specsOf } from '../../../shared/plan/variants.ts';
 import type { Recipes } from '../../../shared/recipe.ts';
+import { MEASURES_VERSION } from '../../../shared/report/measures.ts';
 import type { Role } from '../../../shared/roles.ts';
 import type { Build } from '../store/builds.ts';
 import type { Plannable } from '../store/plans.ts';
@@ -32,8 +33,10 @@ function read(
   { builds }: PlanStore,
   asset: Plannable,
   role: Role | null,
+  measures?: number,
 ): { reading: Build; analysis: Analysis | null } {
-  const reading = builds.findOrAdd(analysisSpec(asset.name, asset.extension, role), [asset.sha256], asset.pendingSince);
+  const spec = { ...analysisSpec(asset.name, asset.extension, role), measures };
+  const reading = builds.findOrAdd(spec, [asset.sha256], asset.pendingSince);
   return { reading, analysis: reading.status === 'done' ? (JSON.parse(reading.result!) as Analysis) : null };
 }
 
@@ -53,7 +56,7 @@ export function planByRecipes(store: PlanStore, asset: Plannable, recipes: Recip
 }
 
 function stepFor(store: PlanStore, asset: Plannable, demand: Demand): Step {
-  const { reading, analysis } = read(store, asset, demand.settings.role ?? null);
+  const { reading, analysis } = read(store, asset, demand.settings.role ?? null, MEASURES_VERSION);
   const step = { demand, analysis, builds: [reading] };
   try {
     if (analysis)

@@ -71,8 +71,8 @@ export class Pictures {
   }
 
   /** Draws the sample art into a folder, leaving alone what is there. */
-  async drawSamples(folder: string): Promise<void> {
-    for (const { name, bytes } of await this.#parts.pool.run('samples', {}, { fileSize: 2 ** 20, urgent: true })) {
+  async drawSamples(folder: string, which: TaskInput<'samples'> = {}): Promise<void> {
+    for (const { name, bytes } of await this.#parts.pool.run('samples', which, { fileSize: 2 ** 20, urgent: true })) {
       await makeFolders(dirname(join(folder, name)));
       await writeFile(join(folder, name), bytes, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'EEXIST') throw error;

@@ -1,5 +1,5 @@
 import { causes, type ErrorCode } from '../../../shared/errors.ts';
-import type { BuildReport } from '../../../shared/project/model.ts';
+import type { BuildReport, ManifestEntry } from '../../../shared/project/model.ts';
 import { bytesOf } from '../../../shared/project/schema.ts';
 import { reportOf } from './build-report.ts';
 import type { Layout } from './layout.ts';
@@ -12,6 +12,8 @@ export interface BuildOptions {
   /** Nothing is written. The report says what would be. */
   isCheck?: boolean;
   onWait?(): void;
+  /** Told what each target would hold, unless that is what its manifest says. The library then matches it too. */
+  onPlanned?(target: string, entries: ManifestEntry[]): void;
 }
 
 /** One pass finds a damaged copy in the library, the next finds its original damaged too, and the third has both again. */
@@ -48,10 +50,10 @@ export async function buildOnce(
   parts: ProjectParts,
   layout: Layout,
   made: Set<string>,
-  { isCheck = false, onWait }: BuildOptions,
+  { isCheck = false, onWait, onPlanned }: BuildOptions,
 ): Promise<BuildReport> {
   const { store, library } = parts;
-  const upToDate = reportIfUpToDate(store, layout);
+  const upToDate = reportIfUpToDate(store, layout, { libraryToo: !!onPlanned });
   if (upToDate) return upToDate;
   const sources = new ProjectSources(parts, layout, false);
   const folders = layout.targets.map((name) => new TargetFolder(parts, sources, name));
@@ -69,6 +71,7 @@ export async function buildOnce(
     )
       break;
   }
+  for (const [index, { name }] of folders.entries()) onPlanned?.(name, results[index]!.entries);
   const report = reportOf(sources, results, made);
   if (isCheck && report.written.length + report.removed.length === 0)
     report.written = results.flatMap(({ rewrittenManifest }) => rewrittenManifest ?? []);

@@ -1,5 +1,6 @@
 import { sum } from '../../../shared/numbers.ts';
 import { type BuildReport } from '../../../shared/project/model.ts';
+import { overBudget } from '../../../shared/report/budget.ts';
 import { inProject } from './layout.ts';
 import type { ProjectSources } from './sources.ts';
 import type { TargetResult } from './target-folder.ts';
@@ -29,6 +30,9 @@ export function reportOf(sources: ProjectSources, results: TargetResult[], made:
     written: results.flatMap(({ written }) => written).sort(),
     removed: results.flatMap(({ removed }) => removed).sort(),
     errors: [...problems.keys()].sort().map((key) => problems.get(key)!),
+    overBudget: results.flatMap(
+      ({ entries }, index) => overBudget(sources.layout.config, sources.layout.targets[index]!, entries) ?? [],
+    ),
     unchanged: sum(results.map(({ unchanged }) => unchanged)),
     leftOut: sources.survey.leftOut,
     warnings: [...warningsOf(sources), ...results.flatMap(({ warnings }) => warnings)],

@@ -20,7 +20,7 @@ export class ModelLinker {
     if (models.length === 0) return;
     const entries = [...kept, ...contents.planned.map(({ entry }) => entry)];
     // Models that were made on Windows often have the letter case of a name wrong.
-    const bySource = new Map(entries.map((entry) => [fold(entry.sources[0]!), entry]));
+    const bySource = new Map(entries.flatMap((entry) => entry.sources.map((source) => [fold(source), entry] as const)));
     const pending = new Set(contents.pending.values().map(fold));
     const planned = new Map(contents.planned.map((each) => [each.file, each]));
     for (const { file } of models) {

@@ -2,6 +2,7 @@ import { unwatchFile, watchFile } from 'node:fs';
 import { join } from 'node:path';
 import type { ImportSummary } from '../../../shared/model.ts';
 import { TARGET_MANIFEST, type BuildReport, type TargetState } from '../../../shared/project/model.ts';
+import { budgetOf } from '../../../shared/report/budget.ts';
 import { explainStorageFault } from '../disk/faults.ts';
 import { signatureOf } from '../sources/read-source.ts';
 import { FolderWatcher } from '../sources/watcher.ts';
@@ -37,6 +38,7 @@ export class LiveBuild {
   #syncTimer: NodeJS.Timeout | undefined;
   #restUntil = 0;
   #syncedVersion = -1;
+  #syncedAt = 0;
   #news = { written: new Set<string>(), removed: new Set<string>() };
   #lastTold: string | undefined;
   #isClosed = false;
@@ -118,6 +120,7 @@ export class LiveBuild {
       this.results.set(folder.name, result);
       for (const list of ['written', 'removed'] as const) for (const file of result[list]) this.#news[list].add(file);
     }
+    this.#syncedAt = startedAt;
     const pending = Math.max(...this.results.values().map((result) => result.pending));
     this.#restUntil = pending > BACKLOG ? performance.now() + 4 * (performance.now() - startedAt) : 0;
     library.emit('change');
@@ -133,7 +136,7 @@ export class LiveBuild {
       0,
       totalsOf([...this.results.values()].flatMap(({ entries }) => entries)).files - written.length,
     );
-    const told = JSON.stringify([report.errors, report.warnings]);
+    const told = JSON.stringify([report.errors, report.warnings, report.overBudget]);
     if (written.length + removed.length > 0 || told !== this.#lastTold) this.#listener.onBuilt(report);
     this.#lastTold = told;
     this.#news = { written: new Set(), removed: new Set() };
@@ -153,6 +156,8 @@ export class LiveBuild {
         problems: problems.slice(0, 100),
         problemCount: problems.length,
         ...totalsOf(entries),
+        budget: budgetOf(layout.config, name),
+        revision: this.#syncedAt,
       };
     });
   }

@@ -2,9 +2,12 @@ import { EventEmitter } from 'node:events';
 import { unwatchFile, watchFile } from 'node:fs';
 import { join, relative } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
+import type { TrialRequest } from '../../../shared/media.ts';
 import type { ImportSummary } from '../../../shared/model.ts';
 import type { ConfigEdit } from '../../../shared/project/config-edit.ts';
 import type { BuildReport, OutputDetail, ProjectState } from '../../../shared/project/model.ts';
+import type { Fit, ListedFile, ProjectReport, TargetReport } from '../../../shared/report/model.ts';
+import type { Picture } from '../../../shared/tasks.ts';
 import { LibraryError } from '../disk/faults.ts';
 import { isWithin } from '../disk/files.ts';
 import { buildOnce, type BuildOptions } from './build-once.ts';
@@ -16,6 +19,7 @@ import { LiveBuild, POLL_MS } from './live.ts';
 import { outputDetails } from './output-details.ts';
 import type { ProjectParts } from './parts.ts';
 import { editProjectFile, projectFileIn, readProjectText, replaceProjectText } from './project-file.ts';
+import type { ReportOptions } from './report/report-once.ts';
 import { rootKeyOf } from './sources.ts';
 
 export interface ProjectOptions {
@@ -27,6 +31,8 @@ export interface ProjectOptions {
   /** Thumbnails are built too. */
   hasWindow?: boolean;
 }
+
+const loadLiveReport = (): Promise<typeof import('./report/live-report.ts')> => import('./report/live-report.ts');
 
 /** A folder that holds `artkiln.json`, and the builds that make its targets. */
 export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text: string] }> {
@@ -59,6 +65,28 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
   async build(options: BuildOptions = {}): Promise<BuildReport> {
     this.#made.clear();
     return buildOnce(this.#parts, this.#layoutOf(readProjectText(this.folder)), this.#made, options);
+  }
+
+  /** What a build would cost and waste. It writes to no target. */
+  async report(options: ReportOptions = {}): Promise<ProjectReport> {
+    const { reportOnce } = await import('./report/report-once.ts');
+    return reportOnce(this.#parts, this.#layoutOf(readProjectText(this.folder)), options);
+  }
+
+  /** The same, of what a watched target holds now. */
+  async liveReport(target: string): Promise<(TargetReport & { files: ListedFile[] }) | null> {
+    const { liveReport } = await loadLiveReport();
+    return this.#live ? liveReport(this.#parts, this.#live, target) : null;
+  }
+
+  /** `spared` are sources to protect, besides those in the settings. */
+  async liveFit(target: string, spared: string[]): Promise<Fit | null> {
+    const { liveFit } = await loadLiveReport();
+    return this.#live ? liveFit(this.#parts, this.#live, target, spared) : null;
+  }
+
+  async trialPicture(request: TrialRequest): Promise<Picture> {
+    return (await loadLiveReport()).trialPicture(this.#parts, request);
   }
 
   /** Builds, and follows the sources and the settings until the library is closed. */

@@ -8,14 +8,16 @@ const SETTINGS = `{
   "$schema": "./${OWN_LIBRARY}/artkiln.schema.json",
   "source": "art",
   "targets": {
-    "pc": { "out": "build/pc", "format": "dds" },
+    "pc": { "out": "build/pc", "format": "dds", "budget": "12 MiB" },
     "web": { "out": "build/web", "format": "webp", "maxSize": 1024 }
   },
   "rules": [
     // Sprites and covers are shown flat, so they need no GPU format.
-    { "match": ["sprites/**", "covers/**"], "target": "pc", "format": "png" },
-    { "match": "textures/**", "target": "web", "maxSize": 512 }
-  ]
+    { "match": ["sprites/**", "covers/**"], "target": "pc", "format": "png", "maxSize": 1024 },
+    { "match": "textures/**", "target": "web", "maxSize": 512 },
+    { "match": "models/**", "format": "copy" }
+  ],
+  "dismiss": { "uncompressed": ["sprites/**", "covers/**"] }
 }
 `;
 

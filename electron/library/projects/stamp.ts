@@ -19,6 +19,8 @@ interface Stamp {
   /** Groups of paths, each under its first. */
   files: string[][];
   report: BuildReport;
+  /** Of the library's outputs, which a check under other settings changes while it leaves the files alone. */
+  outputsVersion: number;
 }
 
 const keyOf = ({ folder, targets }: Layout): string => JSON.stringify([folder, targets]);
@@ -39,8 +41,13 @@ function* observe({ folders, files }: Stamp): Iterable<string> {
 }
 
 /** The report of a build that would have nothing to do, if that is so. */
-export function reportIfUpToDate({ knownFiles }: Store, layout: Layout): BuildReport | null {
+export function reportIfUpToDate(
+  { knownFiles, outputs }: Store,
+  layout: Layout,
+  { libraryToo = false } = {},
+): BuildReport | null {
   const known = knownFiles.get<Stamp>(STAMPS, keyOf(layout));
+  if (libraryToo && known?.value.outputsVersion !== outputs.version()) return null;
   try {
     return known && known.signature === digestOf(layout, observe(known.value)) ? known.value.report : null;
   } catch {
@@ -50,7 +57,7 @@ export function reportIfUpToDate({ knownFiles }: Store, layout: Layout): BuildRe
 
 /** `outputs` has the signatures of each target's files, by its folder. */
 export async function leaveStamp(
-  { db, knownFiles }: Store,
+  { db, knownFiles, outputs: stored }: Store,
   { layout, listing, survey }: ProjectSources,
   outputs: Map<string, Map<string, string | undefined>>,
   report: BuildReport,
@@ -65,6 +72,7 @@ export async function leaveStamp(
     folders: [...listing.folders.keys()],
     files: groups.map(([folder, files]) => [folder, ...files.keys()]),
     report: { ...report, encoded: 0, fromTeam: 0, written: [], removed: [], unchanged },
+    outputsVersion: stored.version(),
   };
   const seen = [
     ...listing.folders.values().map((names) => names.join('/')),

@@ -12,6 +12,7 @@ import type { WantedFile } from '../outputs/mirror.ts';
 import { inProject } from './layout.ts';
 import type { SourceFile } from './listing.ts';
 import type { ProjectParts } from './parts.ts';
+import { withSharing } from './sharing.ts';
 import type { ProjectSources } from './sources.ts';
 
 export interface Planned extends WantedFile {
@@ -43,7 +44,8 @@ export class TargetContents {
     for (const [name, { reason, isFailure }] of listing.unread) if (isFailure) this.fail(name, 'unreadable', reason);
     for (const [name, reason] of unstored)
       if (survey.demandsOn(name).has(target)) this.fail(name, 'unreadable', reason);
-    for (const { name, status, code, message, entry, sha256, bytes } of store.outputs.inTarget(root!.id, target)) {
+    const outputs = store.outputs.inTarget(root!.id, target);
+    for (const { name, status, code, message, entry, sha256, bytes } of outputs) {
       if (this.failed.has(name) || listing.isUnder(name)) continue;
       if (status === 'error') this.fail(name, code!, message!);
       else if (status === 'pending' || !sha256) this.pending.add(name);
@@ -56,6 +58,7 @@ export class TargetContents {
       else this.#addCopy(file, sha256!);
     }
     this.#refuseClashes();
+    this.planned = withSharing(this.planned, outputs);
   }
 
   report(source: string, code: string, message: string): void {

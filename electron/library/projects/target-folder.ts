@@ -1,5 +1,5 @@
-import { sum } from '../../../shared/numbers.ts';
 import { TARGET_MANIFEST, type BuildProblem, type ManifestEntry } from '../../../shared/project/model.ts';
+import { costOf } from '../../../shared/report/budget.ts';
 import { DamagedBlob } from '../blobs/blob-store.ts';
 import { driveProblemOf, explainFileFault, LibraryError } from '../disk/faults.ts';
 import { fold } from '../disk/names.ts';
@@ -44,8 +44,7 @@ export function failedResult(problem: BuildProblem): TargetResult {
 
 export const totalsOf = (entries: ManifestEntry[]): { files: number; bytes: number; gpuBytes: number } => ({
   files: entries.length,
-  bytes: sum(entries.map(({ bytes }) => bytes)),
-  gpuBytes: sum(entries.map(({ gpuBytes }) => gpuBytes ?? 0)),
+  ...costOf(entries),
 });
 
 /** Makes one target's folder match what has been built for it. */

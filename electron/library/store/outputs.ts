@@ -9,6 +9,8 @@ export interface Output {
   /** Of its source. */
   name: string;
   target: string;
+  /** In JSON. */
+  settings: string;
   status: Status;
   code: string | null;
   message: string | null;
@@ -20,7 +22,7 @@ export interface Output {
 }
 
 const OUTPUTS = `
-  SELECT name, target, iif(planned, o.status, 'pending') AS status, o.error_code AS code, o.error_message AS message,
+  SELECT name, target, o.settings, iif(planned, o.status, 'pending') AS status, o.error_code AS code, o.error_message AS message,
     entry, o.build, t.sha256, t.bytes
   FROM assets a CROSS JOIN outputs o ON o.asset = a.id LEFT JOIN artifacts t ON t.build = o.build`;
 

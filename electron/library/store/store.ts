@@ -6,6 +6,7 @@ import { driveProblemOf, LibraryError } from '../disk/faults.ts';
 import { realPath } from '../disk/files.ts';
 import { Assets } from './assets.ts';
 import { Builds } from './builds.ts';
+import { BuiltImages } from './built-images.ts';
 import { Cache } from './cache.ts';
 import { Catalogue } from './catalogue.ts';
 import { Chunks } from './chunks.ts';
@@ -43,6 +44,7 @@ export interface Store {
   imports: Imports;
   knownFiles: KnownFiles;
   outputs: Outputs;
+  builtImages: BuiltImages;
   plans: Plans;
   projectRoots: ProjectRoots;
   roots: Roots;
@@ -71,6 +73,7 @@ export function connect(path: string, options: ConnectionOptions = {}): Store {
     imports: new Imports(db),
     knownFiles: new KnownFiles(db),
     outputs: new Outputs(db),
+    builtImages: new BuiltImages(db),
     plans: new Plans(db),
     projectRoots: new ProjectRoots(db),
     roots: new Roots(db),

@@ -28,7 +28,8 @@ async function analyse(spec: AnalysisSpec, image: OpenedSource): Promise<{ analy
   const decoded = await decodeAs(role, image, stored);
   const facts = factsOf(image, decoded.raster);
   if (role === 'data' && isLookupTable(decoded.raster)) facts.isLookupTable = true;
-  return { decoded, analysis: { role, reason, facts } };
+  const measures = spec.measures ? await (await import('../measure/measure.ts')).measure(decoded) : undefined;
+  return { decoded, analysis: { role, reason, facts, measures } };
 }
 
 /** These are encoded a few tiles at a time, in little memory. */

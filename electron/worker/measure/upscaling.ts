@@ -1,0 +1,84 @@
+import { dividedBy } from '../../../shared/plan/sizes.ts';
+import { holdsNumbers, type Role } from '../../../shared/roles.ts';
+import { hasAlphaChannel, maxOf } from '../pixels.ts';
+import type { Raster } from '../raster.ts';
+import { asNumbers } from '../resize/as-numbers.ts';
+import { enlargedRows } from './enlarge.ts';
+
+/** Root mean squares, in steps of one channel. The worst patch is how one sharp label keeps a whole picture's size. */
+interface Errors {
+  overall: number;
+  worstPatch: number;
+}
+
+const FACTORS = [4, 2];
+const LEAST_SIDE = 16;
+const PATCH = 8;
+const ONLY_ROUNDING: Errors = { overall: 0.6, worstPatch: 1.5 };
+/** An enlarging filter leaves this much behind. It passes only where the errors leap at the next halving. */
+const FILTER_TRACES: Errors = { overall: 3.5, worstPatch: 20 };
+const LEAP: Errors = { overall: 2.6, worstPatch: 2 };
+/** Each halving of a smooth picture loses four times what the last did. Of a detailed one, it loses much the same. */
+const SMOOTH_GROWTH = 1.9;
+/** Rounding alone loses about this much. */
+const ROUNDING_LOSS = 0.1;
+
+/** Whether every square of `factor` pixels a side is one colour, as after scaling with no filter. */
+function isMadeOfSquares({ data, width, height, channels }: Raster, factor: number): boolean {
+  if (width % factor || height % factor) return false;
+  for (let y = 0, at = 0; y < height; y++)
+    for (let x = 0; x < width; x++) {
+      const corner = ((y - (y % factor)) * width + x - (x % factor)) * channels;
+      for (let channel = 0; channel < channels; channel++) if (data[at++] !== data[corner + channel]) return false;
+    }
+  return true;
+}
+
+/** Shrinks it, enlarges it again, and compares. */
+export async function roundTripError(raster: Raster, role: Role, factor: number): Promise<Errors> {
+  const { data, width, height, channels } = raster;
+  const small = await asNumbers(raster)(dividedBy(raster, factor));
+  const opaque = !holdsNumbers(role) && hasAlphaChannel(raster) ? maxOf(raster) : 0;
+  // A 16-bit map is there for its small steps.
+  const step = holdsNumbers(role) ? 1 : maxOf(raster) / 255;
+  const across = Math.ceil(width / PATCH);
+  const patches = new Float32Array(across * channels);
+  let [total, worst] = [0, 0];
+  let [y, at] = [0, 0];
+  for (const again of enlargedRows(small, raster)) {
+    for (let x = 0; x < width; x++) {
+      const shown = opaque ? data[at + channels - 1]! / opaque : 1;
+      for (let channel = 0, patch = Math.floor(x / PATCH) * channels; channel < channels; channel++, at++)
+        patches[patch + channel]! +=
+          ((data[at]! - again[x * channels + channel]!) * (channel === channels - 1 ? 1 : shown)) ** 2;
+    }
+    if (++y % PATCH > 0 && y < height) continue;
+    for (const squares of patches) [total, worst] = [total + squares, Math.max(worst, squares)];
+    patches.fill(0);
+  }
+  return { overall: Math.sqrt(total / data.length) / step, worstPatch: Math.sqrt(worst) / PATCH / step };
+}
+
+const isWithin = (errors: Errors, most: Errors): boolean =>
+  errors.overall <= most.overall && errors.worstPatch <= most.worstPatch;
+
+/** How many times smaller a still could be and show the same picture. `losses` spares most the costly test. */
+export async function upscalingOf(raster: Raster, role: Role, losses: number[]): Promise<number | undefined> {
+  const factors = FACTORS.filter((factor) => Math.min(raster.width, raster.height) / factor >= LEAST_SIDE);
+  const exact = factors.find((factor) => isMadeOfSquares(raster, factor));
+  if (exact || factors.length === 0 || role === 'pixel' || losses[1]! < SMOOTH_GROWTH * (losses[0]! - ROUNDING_LOSS))
+    return exact;
+  const known = new Map<number, Errors>();
+  const errorsAt = async (factor: number): Promise<Errors> =>
+    known.get(factor) ?? known.set(factor, await roundTripError(raster, role, factor)).get(factor)!;
+  if (!isWithin(await errorsAt(2), FILTER_TRACES)) return undefined;
+  for (const factor of factors) {
+    const errors = await errorsAt(factor);
+    if (isWithin(errors, ONLY_ROUNDING)) return factor;
+    if (!isWithin(errors, FILTER_TRACES)) continue;
+    const next = await errorsAt(2 * factor);
+    if (isWithin(errors, { overall: next.overall / LEAP.overall, worstPatch: next.worstPatch / LEAP.worstPatch }))
+      return factor;
+  }
+  return undefined;
+}

@@ -1,0 +1,47 @@
+import prettyBytes from 'pretty-bytes';
+import { roleLabels, type Role } from '../roles.ts';
+import { counted } from '../words.ts';
+import type { Changes, Cost, Finding, FindingKind, Fit } from './model.ts';
+
+export const formatMemory = (bytes: number): string => prettyBytes(bytes, { binary: true });
+export const formatDownload = (bytes: number): string => prettyBytes(bytes);
+export const formatCost = (bytes: number, measure: keyof Cost): string =>
+  measure === 'gpuBytes' ? formatMemory(bytes) : formatDownload(bytes);
+export const signed = (bytes: number, format: (bytes: number) => string): string =>
+  (bytes > 0 ? '+' : bytes < 0 ? '−' : '') + format(Math.abs(bytes));
+
+export const groupLabels: Record<Role | 'other', string> = { ...roleLabels, other: 'Other files' };
+
+export const findingLabels: Record<FindingKind, string> = {
+  flat: 'Flat',
+  duplicate: 'Duplicate',
+  upscaled: 'Upscaled',
+  uncompressed: 'Uncompressed',
+  larger: 'Larger than its source',
+};
+
+export const isOver = ({ gpuBytes, budget }: { gpuBytes: number; budget: number | null }): boolean =>
+  budget !== null && gpuBytes > budget;
+
+export function describeStanding({ gpuBytes, budget }: { gpuBytes: number; budget: number | null }): string {
+  if (budget === null) return 'No budget';
+  return `${formatMemory(Math.abs(gpuBytes - budget))} ${gpuBytes > budget ? 'over' : 'under'} its budget of ${formatMemory(budget)}`;
+}
+
+export const describeSaving = ({ savesGpuBytes, savesBytes = 0 }: Finding): string =>
+  savesGpuBytes > 0 ? formatMemory(savesGpuBytes) : `${formatDownload(savesBytes)} to download`;
+
+export function describeChanges({ added, changed, removed, bytes, gpuBytes }: Changes): string {
+  return (
+    `${added.length} added, ${changed.length} changed, ${removed.length} removed: ` +
+    `${signed(gpuBytes, formatMemory)} of GPU memory, ${signed(bytes, formatDownload)} to download`
+  );
+}
+
+export function describeFit({ fits, gpuBytes, limits }: Fit): string {
+  if (!fits)
+    return `No size limits meet the budget. The least that they reach is ${formatMemory(gpuBytes)}, since pixel art, atlases and what is protected stay as they are.`;
+  return limits.length === 0
+    ? 'It is within its budget as it is.'
+    : `Limiting ${counted(limits.length, 'picture')} brings it to ${formatMemory(gpuBytes)}.`;
+}
