@@ -16,7 +16,7 @@ export const commands = {
   find: { label: 'Find', keys: 'CmdOrCtrl+F' },
   showAssets: { label: 'Assets', keys: 'CmdOrCtrl+1' },
   showCovers: { label: 'Covers', keys: 'CmdOrCtrl+2' },
-  showBudget: { label: 'Budget', keys: 'CmdOrCtrl+3' },
+  showBudget: { label: 'Budget' },
   switchTheme: { label: 'Switch Between Dark and Light' },
   notices: { label: 'Notices…' },
   togglePause: { label: 'Pause or Resume', keys: 'CmdOrCtrl+P' },

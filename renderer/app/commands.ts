@@ -47,8 +47,7 @@ const actions: Record<CommandId, () => unknown> = {
   },
   showAssets: () => showView('assets'),
   showCovers: () => showView('covers'),
-  showBudget: () =>
-    isProject() ? showView('budget') : toast({ text: 'Budgets belong to a project. File › New Project starts one.' }),
+  showBudget: () => isProject() && showView('budget'),
   switchTheme,
   notices: () => openDialog('notices'),
   togglePause: async () => call('setPaused', !(await call('activity')).paused),

@@ -1,12 +1,12 @@
 import './budget.css';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChevronRight, Gauge, X } from 'lucide-react';
-import { Fragment, useMemo, useState, type ReactNode } from 'react';
+import { Fragment, useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { ResultOf } from '../../shared/ipc.ts';
 import type { TargetState } from '../../shared/project/model.ts';
 import { costOf } from '../../shared/report/budget.ts';
 import type { ListedFile } from '../../shared/report/model.ts';
-import { formatDownload, formatMemory, groupLabels } from '../../shared/report/words.ts';
+import { formatDownload, formatMemory, groupLabels, isOver } from '../../shared/report/words.ts';
 import { counted } from '../../shared/words.ts';
 import { call, useLive } from '../ipc/api.ts';
 import { EmptyState, Segmented } from '../ui/controls.tsx';
@@ -103,7 +103,9 @@ function TargetBudget({ target, targets }: { target: TargetState; targets: Targe
 export function BudgetView(): ReactNode {
   const project = useLive('projectState');
   const chosen = useScope(({ target }) => target);
-  const target = project?.targets.find(({ name }) => name === chosen) ?? project?.targets[0];
+  const target = project?.targets.find(({ name }) => name === chosen) ?? project?.targets.find(isOver) ?? project?.targets[0];
+  // Mending the one that is over must not move the view to another.
+  useEffect(() => target && setScope({ target: target.name }), [target]);
   return (
     <div className="workspace">
       {target && <TargetBudget key={target.name} target={target} targets={project!.targets} />}

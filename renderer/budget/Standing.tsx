@@ -24,8 +24,8 @@ export function Standing({ report, target }: { report: TargetReport; target: Tar
   const [isFitting, setFitting] = useState(false);
   const over = isOver(report);
   return (
-    <header className="standing stack">
-      <div className="totals">
+    <header className="stack">
+      <div className="budget-totals">
         <span>
           <b>{formatMemory(gpuBytes)}</b> GPU memory{' '}
           <IconButton icon={Info} label="How GPU memory is counted" popoverTarget="assumptions" />

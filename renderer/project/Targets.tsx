@@ -1,11 +1,12 @@
 import './project.css';
-import { FolderOpen, Info, Plus } from 'lucide-react';
+import { isOver } from '../../shared/report/words.ts';
+import { FolderOpen, Gauge, Info, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TargetState } from '../../shared/project/model.ts';
 import { baseName, counted, formatCount } from '../../shared/words.ts';
 import { call, useLive } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { openDialog } from '../ui/navigation.ts';
+import { openDialog, showView } from '../ui/navigation.ts';
 import { NavItem } from '../ui/NavItem.tsx';
 import { showReport } from '../ui/notices.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
@@ -60,6 +61,7 @@ export function Targets(): ReactNode {
           <Target key={target.name} {...target} />
         ))}
       </ul>
+      {targets.some(isOver) && <NavItem icon={Gauge} label="Over budget" onClick={() => showView('budget')} />}
       {notes.length > 0 && <NavItem icon={Info} label="Notes" count={notes.length} onClick={showNotes} />}
     </section>
   );

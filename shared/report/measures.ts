@@ -21,12 +21,12 @@ export function neededSide(longest: number, measures: Measures | undefined): num
   return measures?.isFlat ? Math.min(longest, FLAT_SIDE) : Math.ceil(longest / (measures?.upscaledBy ?? 1));
 }
 
-/** The error at a size `factor` times smaller. What an upscaled picture can spare costs nothing. */
+/** The error at a size `factor` times smaller. What an upscaled picture can spare costs next to nothing. */
 export function lossAt({ losses, isFlat, upscaledBy = 1 }: Measures, factor: number): number {
   const curve = (times: number): number => {
     const level = Math.min(losses.length, Math.max(0, Math.log2(times)));
     const [below, above] = [losses[Math.floor(level) - 1] ?? 0, losses[Math.ceil(level) - 1] ?? 0];
     return below + (above - below) * (level % 1);
   };
-  return isFlat ? 0 : Math.max(0, curve(factor) - curve(upscaledBy));
+  return isFlat ? 0 : curve(factor) - 0.99 * curve(Math.min(factor, upscaledBy));
 }

@@ -1,3 +1,4 @@
+import { budgets } from './suites/budgets.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -11,7 +12,7 @@ import { memory, scale } from './suites/scale.ts';
 import { art, icons } from './suites/throughput.ts';
 
 const usual = { art, icons, covers, commands };
-const suites = { ...usual, decoders, accept, backlog, projects, scale, memory, largest };
+const suites = { ...usual, decoders, accept, backlog, projects, scale, memory, largest, budgets };
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: Object.keys(usual).join() }, runs: { type: 'string', default: '3' } },

@@ -8,7 +8,7 @@ const SETTINGS = `{
   "$schema": "./${OWN_LIBRARY}/artkiln.schema.json",
   "source": "art",
   "targets": {
-    "pc": { "out": "build/pc", "format": "dds", "budget": "12 MiB" },
+    "pc": { "out": "build/pc", "format": "dds", "budget": "11 MiB" },
     "web": { "out": "build/web", "format": "webp", "maxSize": 1024 }
   },
   "rules": [

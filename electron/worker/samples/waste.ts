@@ -2,7 +2,7 @@ import type { Sharp } from 'sharp';
 import { pipelineOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { sharp } from '../sharp.ts';
-import { clouds, mix } from './noise.ts';
+import { clouds, mix, scatter } from './noise.ts';
 
 const SIDE = 1024;
 const SMALL_SIDE = 256;
@@ -17,10 +17,19 @@ function smallPlaster(): Raster {
   return { data, width: SMALL_SIDE, height: SMALL_SIDE, channels: 3 };
 }
 
-/** One of each mistake that the report finds: a duplicate, an upscaled texture and a flat map. */
-export function wastefulTextures(brickAlbedo: Raster): Record<string, Sharp> {
+/** The bricks are drawn smooth, and need grit to deserve their size. */
+function gritty(raster: Raster): Raster {
+  const data = Uint8ClampedArray.from(raster.data, (value, at) => value * (0.92 + 0.16 * scatter(Math.floor(at / 3), 0)));
+  return { ...raster, data: new Uint8Array(data.buffer) };
+}
+
+/** Honest bricks, and one of each mistake: a duplicate, an upscaled texture and a flat map. */
+export function projectTextures(smoothAlbedo: Raster, smoothOrm: Raster): Record<string, Sharp> {
+  const albedo = gritty(smoothAlbedo);
   return {
-    'textures/chimney_albedo.png': pipelineOf(brickAlbedo),
+    'textures/brick_albedo.png': pipelineOf(albedo),
+    'textures/brick_orm.png': pipelineOf(gritty(smoothOrm)),
+    'textures/chimney_albedo.png': pipelineOf(albedo),
     'textures/plaster_albedo.png': pipelineOf(smallPlaster()).resize(SIDE, SIDE),
     'textures/plaster_normal.png': sharp({ create: { width: SIDE, height: SIDE, channels: 3, background: '#8080ff' } }),
   };

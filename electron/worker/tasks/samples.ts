@@ -3,13 +3,13 @@ import type { TaskInput, TaskOutput } from '../../../shared/tasks.ts';
 import { pipelineOf } from '../pixels.ts';
 import { brickMaterial } from '../samples/bricks.ts';
 import { flame, keyArt, logo, pixelPotions } from '../samples/drawings.ts';
-import { sampleModel, wastefulTextures } from '../samples/waste.ts';
+import { projectTextures, sampleModel } from '../samples/waste.ts';
 import { sharp } from '../sharp.ts';
 
 const drawn = (svg: string): Sharp => sharp(Buffer.from(svg));
 
 /** Art for a newcomer's first click: something for every role, and all that a set of covers needs. */
-export async function samples({ forProject }: TaskInput<'samples'>): Promise<TaskOutput<'samples'>> {
+export async function samples({ forProject }: TaskInput<'samples'> = {}): Promise<TaskOutput<'samples'>> {
   const { albedo, normal, orm } = brickMaterial();
   const pictures = {
     'covers/ember_key_art.png': drawn(keyArt()).removeAlpha(),
@@ -19,7 +19,7 @@ export async function samples({ forProject }: TaskInput<'samples'>): Promise<Tas
     'textures/brick_albedo.png': pipelineOf(albedo),
     'textures/brick_normal.png': pipelineOf(normal),
     'textures/brick_orm.png': pipelineOf(orm),
-    ...(forProject && wastefulTextures(albedo)),
+    ...(forProject && projectTextures(albedo, orm)),
   };
   const files = await Promise.all(
     Object.entries(pictures).map(async ([name, picture]) => ({
