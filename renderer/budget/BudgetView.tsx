@@ -103,9 +103,12 @@ function TargetBudget({ target, targets }: { target: TargetState; targets: Targe
 export function BudgetView(): ReactNode {
   const project = useLive('projectState');
   const chosen = useScope(({ target }) => target);
-  const target = project?.targets.find(({ name }) => name === chosen) ?? project?.targets.find(isOver) ?? project?.targets[0];
+  const target =
+    project?.targets.find(({ name }) => name === chosen) ?? project?.targets.find(isOver) ?? project?.targets[0];
   // Mending the one that is over must not move the view to another.
-  useEffect(() => target && setScope({ target: target.name }), [target]);
+  useEffect(() => {
+    if (target) setScope({ target: target.name });
+  }, [target]);
   return (
     <div className="workspace">
       {target && <TargetBudget key={target.name} target={target} targets={project!.targets} />}

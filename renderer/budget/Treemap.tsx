@@ -32,7 +32,7 @@ export function Treemap({ files }: { files: ListedFile[] }): ReactNode {
         return (
           <Box
             key={tile.key}
-            className={tile.children ? 'tile heading' : 'tile'}
+            className={tile.children ? 'plot heading' : 'plot'}
             data-role={tile.children ? undefined : tile.role}
             title={[tile.label, tile.role && groupLabels[tile.role], cost].filter(Boolean).join(' · ')}
             style={{ left: x0, top: y0, width, height }}

@@ -21,7 +21,8 @@ async function openGame(config, files) {
   return {
     ...game,
     edit,
-    mend: ({ mend: { sources, settings } }) => edit({ kind: 'rule', match: sources.map(globFor), target: 'pc', changes: settings }),
+    mend: ({ mend: { sources, settings } }) =>
+      edit({ kind: 'rule', match: sources.map(globFor), target: 'pc', changes: settings }),
     build: () => project.build(),
     report: async () => (await project.report()).targets[0],
   };
@@ -60,10 +61,16 @@ test('each kind of waste is found, largest first, and a mend saves just what was
 });
 
 test('small or faint detail is not waste', async () => {
-  const { data: soft } = await sharp(await upscaled(256, 4)).raw().toBuffer({ resolveWithObject: true });
+  const { data: soft } = await sharp(await upscaled(256, 4))
+    .raw()
+    .toBuffer({ resolveWithObject: true });
   const isLabel = (x, y) => x > 99 && x < 116 && y > 99 && y < 108;
   const game = await openGame(oneTarget({ format: 'dds' }), {
-    'label.png': pngOf(paint(256, 256, (x, y) => (isLabel(x, y) ? Array(3).fill(255 * (x % 2)) : [...soft.subarray((y * 256 + x) * 3).slice(0, 3)]))),
+    'label.png': pngOf(
+      paint(256, 256, (x, y) =>
+        isLabel(x, y) ? Array(3).fill(255 * (x % 2)) : soft.subarray((y * 256 + x) * 3).slice(0, 3),
+      ),
+    ),
     'one_dot.png': pngOf(paint(256, 256, (x, y) => (x === 200 && y === 31 ? [255, 255, 255] : [20, 40, 60]))),
     'only_in_alpha.png': pngOf(paint(256, 256, (x, y) => [255, 255, 255, (x * 97 + y * y) % 256])),
     'fine_height.png': pngOf(paint(256, 256, (x, y) => [30000 + ((x * 97 + y * y) % 100)], Uint16Array)),
@@ -73,7 +80,10 @@ test('small or faint detail is not waste', async () => {
 });
 
 test('a mended picture gets its size back when detail is painted into it', async () => {
-  const game = await openGame(oneTarget(), { 'wall.png': flat(128, [90, 60, 30]), 'big.png': upscaled(128, 2, 'nearest') });
+  const game = await openGame(oneTarget(), {
+    'wall.png': flat(128, [90, 60, 30]),
+    'big.png': upscaled(128, 2, 'nearest'),
+  });
   for (const finding of (await game.report()).findings) game.mend(finding);
   await game.build();
   expect(game.manifest().map(({ width }) => width)).toEqual([64, 4]);
@@ -134,7 +144,10 @@ test('a finding is dismissed and brought back, even from under a wider pattern',
 
 test.skipIf(!hasSamples)('the softest real art is not called upscaled, and the same art enlarged is', async () => {
   const game = await openGame(oneTarget({ format: 'dds' }), {
-    'enlarged.png': sharp(await sharp(join(samplesFolder, 'art/hull_diff.jpg')).resize(256).toBuffer()).resize(512).png().toBuffer(),
+    'enlarged.png': sharp(await sharp(join(samplesFolder, 'art/hull_diff.jpg')).resize(256).toBuffer())
+      .resize(512)
+      .png()
+      .toBuffer(),
   });
   for (const name of ['sprite_smoke.png', 'cover_grasslands.png', 'grate_albedo.png', 'ui_textbox.png'])
     cpSync(join(samplesFolder, 'art', name), game.at('art', name), { preserveTimestamps: true });

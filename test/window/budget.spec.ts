@@ -4,7 +4,9 @@ import { save } from '../support/images.ts';
 import { detailed, flat } from '../support/waste.ts';
 import { expect, expectAccessible, expectDecoded, test } from './fixtures.ts';
 
-test('mending the sample project’s three findings brings it under budget, and can be undone @electron', async ({ launch }) => {
+test('mending the sample project’s three findings brings it under budget, and can be undone @electron', async ({
+  launch,
+}) => {
   const { page, button } = await launch();
   await button('Try a sample project').waitFor();
   await expect(button('Budget')).toHaveCount(0);
@@ -13,7 +15,11 @@ test('mending the sample project’s three findings brings it under budget, and 
   await button('Over budget').click();
   const standing = page.locator('[data-standing]');
   await expect(page.locator('.finding')).toHaveCount(3);
-  for (const [kind, width] of [['Flat', 4], ['Duplicate', 1024], ['Upscaled', 512]]) {
+  for (const [kind, width] of [
+    ['Flat', 4],
+    ['Duplicate', 1024],
+    ['Upscaled', 512],
+  ]) {
     await expect(standing).toContainText('over its budget');
     const finding = page.locator('.finding', { hasText: kind });
     await finding.getByRole('button', { name: 'Mend…' }).click();
@@ -28,9 +34,15 @@ test('mending the sample project’s three findings brings it under budget, and 
   await expect(standing).toContainText('over its budget');
 });
 
-test('the Budget view sorts, narrows, opens assets, dismisses, and fits around what is protected', async ({ home, launch }) => {
+test('the Budget view sorts, narrows, opens assets, dismisses, and fits around what is protected', async ({
+  home,
+  launch,
+}) => {
   const at = (...path) => join(home, 'game', ...path);
-  save(at('artkiln.json'), '{ // Ours.\n "source": "art", "targets": { "pc": { "out": "out", "format": "dds", "budget": "90 KiB" } } }');
+  save(
+    at('artkiln.json'),
+    '{ // Ours.\n "source": "art", "targets": { "pc": { "out": "out", "format": "dds", "budget": "90 KiB" } } }',
+  );
   save(at('art/props/soft.png'), await detailed(256, 1, 20));
   save(at('art/props/sharp.png'), await detailed(128, 0, 100));
   save(at('art/wall_normal.png'), await flat(64));
@@ -41,9 +53,9 @@ test('the Budget view sorts, narrows, opens assets, dismisses, and fits around w
   await expectAccessible(page);
   await page.getByRole('group', { name: 'Sort by' }).getByRole('button', { name: 'GPU' }).click();
   await expect(rows).toHaveText([/wall/, /sharp/, /soft/]);
-  await page.locator('.tile', { hasText: 'props/' }).click();
+  await page.locator('.plot', { hasText: 'props/' }).click();
   await expect(rows).toHaveCount(2);
-  await page.locator('.tile', { hasText: 'sharp.dds' }).click();
+  await page.locator('.plot', { hasText: 'sharp.dds' }).click();
   await expect(page.getByRole('heading', { name: 'sharp.png' })).toBeVisible();
   await button('Budget').click();
 
@@ -61,5 +73,7 @@ test('the Budget view sorts, narrows, opens assets, dismisses, and fits around w
   await expectAccessible(page);
   await button('Accept').click();
   await expect(page.locator('[data-standing]')).toContainText('under its budget');
-  expect(readFileSync(at('artkiln.json'), 'utf8')).toMatch(/\/\/ Ours\.[^]*"maxSize": 32[^]*"protect": \[".*soft\.png"\]/);
+  expect(readFileSync(at('artkiln.json'), 'utf8')).toMatch(
+    /\/\/ Ours\.[^]*"maxSize": 32[^]*"protect": \[".*soft\.png"\]/,
+  );
 });

@@ -19,7 +19,10 @@ function smallPlaster(): Raster {
 
 /** The bricks are drawn smooth, and need grit to deserve their size. */
 function gritty(raster: Raster): Raster {
-  const data = Uint8ClampedArray.from(raster.data, (value, at) => value * (0.92 + 0.16 * scatter(Math.floor(at / 3), 0)));
+  const data = Uint8ClampedArray.from(
+    raster.data,
+    (value, at) => value * (0.92 + 0.16 * scatter(Math.floor(at / 3), 0)),
+  );
   return { ...raster, data: new Uint8Array(data.buffer) };
 }
 

@@ -33,7 +33,12 @@ export async function budgets({ runs }) {
   const ui = await launchApp(freshFolder(), { library: null, args: ['--project', project] });
   await ui.page.locator('.target', { hasText: 'Up to date' }).waitFor({ timeout: 600_000 });
   await ui.count('Pending').getByText(/^0$/).waitFor({ timeout: 600_000 });
-  const opening = await timed(() => ui.button('Budget').click().then(() => ui.page.locator('.tile').first().waitFor()));
+  const opening = await timed(() =>
+    ui
+      .button('Budget')
+      .click()
+      .then(() => ui.page.locator('.plot').first().waitFor()),
+  );
   report('opening the Budget view', duration(opening));
   report('scrolling its files and findings', await frameTimes(ui.page, 300, scrollStep));
   await ui.close();
