@@ -39,7 +39,9 @@ export function Treemap({ files }: { files: ListedFile[] }): ReactNode {
             onClick={onClick}
           >
             {isRoomy && <span className="ellipsis">{tile.label}</span>}{' '}
-            {isRoomy && (tile.children ? width > 120 : height > 42) && <span className="ellipsis cost">{cost}</span>}
+            {isRoomy && (tile.children ? width > 120 : width > 64 && height > 42) && (
+              <span className="ellipsis cost">{cost}</span>
+            )}
           </Box>
         );
       })}

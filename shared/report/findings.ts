@@ -64,6 +64,21 @@ function uncompressed(file: ImageFile, targetFormat = 'png'): Finding | undefine
   };
 }
 
+/** Every glTF loader reads PNG and JPEG, so a model's image can go back to either. */
+function returnToFormat(
+  { entry, image, isLinked }: ImageFile,
+  format: Settings['format'],
+): Pick<Finding, 'mend' | 'advice'> {
+  const settings = { format };
+  const after = trialOf(entry, image, settings);
+  if (format === entry.format) return { advice: 'Set a thorough effort or a lower quality, or copy it as it is.' };
+  const isEncodable = specWith(image, settings).format === format;
+  if (isLinked && isEncodable && format !== 'webp' && after.gpuBytes <= entry.gpuBytes!)
+    return { mend: { sources: entry.sources, settings, before: shownPicture(entry), after } };
+  const remedy = isEncodable ? 'set that format' : 'copy it as it is';
+  return { advice: `If the game reads ${formatLabel(format!)}, ${remedy}. The file’s extension changes with it.` };
+}
+
 function largerThanSource(file: ImageFile): Finding | undefined {
   const { entry, image } = file;
   const { format, width } = image.analysis.facts;
@@ -81,10 +96,7 @@ function largerThanSource(file: ImageFile): Finding | undefined {
     savesGpuBytes: 0,
     savesBytes,
     message: `${formatDownload(entry.bytes)} as ${formatLabel(entry.format)}, from a ${formatLabel(format)} of ${formatDownload(image.bytes)} that shows the same.`,
-    advice:
-      format === entry.format
-        ? 'Copy it as it is, or set a thorough effort or a lower quality.'
-        : `If the game reads ${formatLabel(format)}, copy it as it is. The file’s extension changes with it.`,
+    ...returnToFormat(file, format as Settings['format']),
   };
 }
 

@@ -17,7 +17,7 @@ export const findingLabels: Record<FindingKind, string> = {
   duplicate: 'Duplicate',
   upscaled: 'Upscaled',
   uncompressed: 'Uncompressed',
-  larger: 'Larger than its source',
+  larger: 'Larger file',
 };
 
 export const isOver = ({ gpuBytes, budget }: { gpuBytes: number; budget: number | null }): boolean =>

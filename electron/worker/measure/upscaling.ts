@@ -34,8 +34,8 @@ function isMadeOfSquares({ data, width, height, channels }: Raster, factor: numb
   return true;
 }
 
-/** Shrinks it, enlarges it again, and compares. */
-export async function roundTripError(raster: Raster, role: Role, factor: number): Promise<Errors> {
+/** Shrinks it, enlarges it again, and compares. It stops early at a patch that is worse than `giveUpAt`. */
+async function roundTripError(raster: Raster, role: Role, factor: number, giveUpAt = Infinity): Promise<Errors> {
   const { data, width, height, channels } = raster;
   const small = await asNumbers(raster)(dividedBy(raster, factor));
   const opaque = !holdsNumbers(role) && hasAlphaChannel(raster) ? maxOf(raster) : 0;
@@ -53,7 +53,11 @@ export async function roundTripError(raster: Raster, role: Role, factor: number)
           ((data[at]! - again[x * channels + channel]!) * (channel === channels - 1 ? 1 : shown)) ** 2;
     }
     if (++y % PATCH > 0 && y < height) continue;
-    for (const squares of patches) [total, worst] = [total + squares, Math.max(worst, squares)];
+    for (const squares of patches) {
+      total += squares;
+      worst = Math.max(worst, squares);
+    }
+    if (worst > (giveUpAt * PATCH * step) ** 2) break;
     patches.fill(0);
   }
   return { overall: Math.sqrt(total / data.length) / step, worstPatch: Math.sqrt(worst) / PATCH / step };
@@ -62,23 +66,23 @@ export async function roundTripError(raster: Raster, role: Role, factor: number)
 const isWithin = (errors: Errors, most: Errors): boolean =>
   errors.overall <= most.overall && errors.worstPatch <= most.worstPatch;
 
+/** `halveAgain` gives the errors at half that size. */
+async function isLossless(errors: Errors, halveAgain: () => Promise<Errors>): Promise<boolean> {
+  if (isWithin(errors, ONLY_ROUNDING)) return true;
+  if (!isWithin(errors, FILTER_TRACES)) return false;
+  const next = await halveAgain();
+  return isWithin(errors, { overall: next.overall / LEAP.overall, worstPatch: next.worstPatch / LEAP.worstPatch });
+}
+
 /** How many times smaller a still could be and show the same picture. `losses` spares most the costly test. */
 export async function upscalingOf(raster: Raster, role: Role, losses: number[]): Promise<number | undefined> {
   const factors = FACTORS.filter((factor) => Math.min(raster.width, raster.height) / factor >= LEAST_SIDE);
   const exact = factors.find((factor) => isMadeOfSquares(raster, factor));
   if (exact || factors.length === 0 || role === 'pixel' || losses[1]! < SMOOTH_GROWTH * (losses[0]! - ROUNDING_LOSS))
     return exact;
-  const known = new Map<number, Errors>();
-  const errorsAt = async (factor: number): Promise<Errors> =>
-    known.get(factor) ?? known.set(factor, await roundTripError(raster, role, factor)).get(factor)!;
-  if (!isWithin(await errorsAt(2), FILTER_TRACES)) return undefined;
-  for (const factor of factors) {
-    const errors = await errorsAt(factor);
-    if (isWithin(errors, ONLY_ROUNDING)) return factor;
-    if (!isWithin(errors, FILTER_TRACES)) continue;
-    const next = await errorsAt(2 * factor);
-    if (isWithin(errors, { overall: next.overall / LEAP.overall, worstPatch: next.worstPatch / LEAP.worstPatch }))
-      return factor;
-  }
-  return undefined;
+  const half = await roundTripError(raster, role, 2, FILTER_TRACES.worstPatch);
+  if (!isWithin(half, FILTER_TRACES)) return undefined;
+  const quarter = await roundTripError(raster, role, 4);
+  if (factors.includes(4) && (await isLossless(quarter, () => roundTripError(raster, role, 8)))) return 4;
+  return (await isLossless(half, async () => quarter)) ? 2 : undefined;
 }
