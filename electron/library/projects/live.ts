@@ -38,7 +38,9 @@ export class LiveBuild {
   #syncTimer: NodeJS.Timeout | undefined;
   #restUntil = 0;
   #syncedVersion = -1;
-  #syncedAt = 0;
+  /** When the targets last took in news. Thumbnails change the library too, and are none. */
+  #revision = 0;
+  #hasScanned = true;
   #news = { written: new Set<string>(), removed: new Set<string>() };
   #lastTold: string | undefined;
   #isClosed = false;
@@ -88,6 +90,7 @@ export class LiveBuild {
   refresh(paths?: string[], prepare?: () => Promise<void>): Promise<ImportSummary | null> {
     return this.#inTurn(async () => {
       await prepare?.();
+      this.#hasScanned = true;
       return this.sources.refresh(paths).finally(() => this.#syncSoon());
     });
   }
@@ -117,10 +120,11 @@ export class LiveBuild {
     if (!this.sources.root && !this.sources.absence) return;
     for (const folder of this.#folders) {
       const result = await folder.sync();
+      if (this.#hasScanned || result.rewrittenManifest || this.results.get(folder.name)?.pending) this.#revision = startedAt;
       this.results.set(folder.name, result);
       for (const list of ['written', 'removed'] as const) for (const file of result[list]) this.#news[list].add(file);
     }
-    this.#syncedAt = startedAt;
+    this.#hasScanned = false;
     const pending = Math.max(...this.results.values().map((result) => result.pending));
     this.#restUntil = pending > BACKLOG ? performance.now() + 4 * (performance.now() - startedAt) : 0;
     library.emit('change');
@@ -157,7 +161,7 @@ export class LiveBuild {
         problemCount: problems.length,
         ...totalsOf(entries),
         budget: budgetOf(layout.config, name),
-        revision: this.#syncedAt,
+        revision: this.#revision,
       };
     });
   }

@@ -11,7 +11,7 @@ const scrollStep = () => document.querySelectorAll('.virtual-list').forEach((lis
 /** The report and the Budget view, on 20,000 assets that are over budget and hold 2,000 sets of duplicates. */
 export async function budgets({ runs }) {
   const project = freshFolder();
-  const targets = { pc: { out: 'out', format: 'dds', budget: '16 MiB' } };
+  const targets = { pc: { out: 'out', budget: '64 MiB' } };
   save(join(project, 'artkiln.json'), JSON.stringify({ source: await tiles(20_000, 32), targets }));
   const command =
     (...args) =>
@@ -32,7 +32,8 @@ export async function budgets({ runs }) {
 
   const ui = await launchApp(freshFolder(), { library: null, args: ['--project', project] });
   await ui.page.locator('.target', { hasText: 'Up to date' }).waitFor({ timeout: 600_000 });
-  await ui.count('Pending').getByText(/^0$/).waitFor({ timeout: 600_000 });
+  // Thumbnails are still owed, and would take the cores.
+  await ui.button('Pause').click();
   const opening = await timed(() =>
     ui
       .button('Budget')
