@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Atlas, AtlasSummary } from './atlas/model.ts';
 import type { CommandId } from './commands.ts';
 import { gameSchema, storeIds, type CoverReport, type Game } from './covers/model.ts';
 import { causes, type AssetFailure, type ErrorCode } from './errors.ts';
@@ -70,6 +71,9 @@ const projectRequests = {
   targetReport: returns<(TargetReport & { files: ListedFile[] }) | null>()(path),
   /** With sources to protect, besides those in the settings. */
   fitToBudget: returns<Fit | null>()(path, v.array(path)),
+  atlases: returns<AtlasSummary[]>()(),
+  /** By target and name. */
+  atlas: returns<Atlas | null>()(path, path),
   openProject: returns()(),
   newProject: returns()(v.nullable(v.picklist(engineIds))),
   openSampleProject: returns()(),

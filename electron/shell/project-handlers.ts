@@ -27,6 +27,8 @@ export function createProjectHandlers(host: Host): Pick<Handlers, ProjectRequest
     outputsOf: (asset) => project().outputsOf(asset),
     targetReport: (target) => project().liveReport(target),
     fitToBudget: (target, spared) => project().liveFit(target, spared),
+    atlases: () => project().atlases(),
+    atlas: (target, name) => project().atlas(target, name),
     async openProject() {
       const folder = await askForFolder('Choose a project folder', 'Open');
       if (folder) await open((await loadProjects()).findProject(folder, { climbs: true }));

@@ -17,6 +17,8 @@ import type { ReactNode } from 'react';
 import { themes } from '../../shared/ipc.ts';
 import type { Activity } from '../../shared/model.ts';
 import { baseName } from '../../shared/words.ts';
+import { AtlasList } from '../atlas/AtlasList.tsx';
+import { useOpenAtlas } from '../browsing/atlases.ts';
 import { browse, useList } from '../browsing/list.ts';
 import { call, isProject, useLive } from '../ipc/api.ts';
 import { showMenu } from '../ipc/menu.ts';
@@ -116,6 +118,7 @@ function ThemeSwitch(): ReactNode {
 
 export function Sidebar({ activity: { pending, done, error, trash, missing } }: { activity: Activity }): ReactNode {
   const { shelf, folder } = useList(({ place }) => place);
+  const showsAtlas = useOpenAtlas(({ open }) => !!open);
   return (
     <nav className="sidebar" aria-label="Library">
       <div className="sidebar-scroll">
@@ -123,7 +126,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           icon={Images}
           label="All assets"
           count={pending + done + error}
-          isCurrent={!shelf && !folder}
+          isCurrent={!shelf && !folder && !showsAtlas}
           onClick={() => browse({})}
         />
         {!isProject() && (
@@ -145,6 +148,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
           />
         )}
         {isProject() ? <Targets /> : <WatchedFolders />}
+        {isProject() && <AtlasList />}
         <section>
           <h2>Folders</h2>
           <FolderTree />

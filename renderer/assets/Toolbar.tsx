@@ -1,8 +1,9 @@
-import { LayoutGrid, List, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
+import { LayoutDashboard, LayoutGrid, List, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { roleLabels } from '../../shared/roles.ts';
 import { baseName, counted } from '../../shared/words.ts';
 import { emptyTrash } from '../browsing/actions.ts';
+import { packAsAtlas } from '../browsing/atlases.ts';
 import { filter, useList } from '../browsing/list.ts';
 import { isProject } from '../ipc/api.ts';
 import { IconButton, Select, Slider } from '../ui/controls.tsx';
@@ -51,6 +52,9 @@ export function Toolbar({ total }: { total: number }): ReactNode {
           aria-pressed={layout === 'list'}
           onClick={() => useLooks.setState({ layout: 'list' })}
         />
+        {isProject() && folder && (
+          <IconButton icon={LayoutDashboard} label="Pack as atlas" onClick={() => packAsAtlas(folder)} />
+        )}
         {shelf === 'trash' ? (
           <button disabled={total === 0} onClick={emptyTrash}>
             <Trash2 /> Empty trash

@@ -6,6 +6,7 @@ import type { OutputDetail } from '../../shared/project/model.ts';
 import type { SettingName } from '../../shared/project/schema.ts';
 import { describeSetting, settingLabels } from '../../shared/project/setting-words.ts';
 import { baseName, counted, formatLabel, formatSize } from '../../shared/words.ts';
+import { showAtlas } from '../browsing/atlases.ts';
 import { call } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { StatusIcon, statusLabels } from '../ui/StatusIcon.tsx';
@@ -19,17 +20,26 @@ function describeOrigin(origin: NonNullable<OutputDetail['origins']['format']>):
 
 function Output({ output, isShown, onShow }: { output: OutputDetail; isShown: boolean; onShow(): void }): ReactNode {
   const { target, status, message, made, settings, origins } = output;
+  const { atlas } = settings;
   const { codec } = made?.variant ?? {};
   return (
     <li>
       <div className="row">
-        <button className="grow" aria-pressed={isShown} disabled={!made} title={made?.file} onClick={onShow}>
+        <button
+          className="grow"
+          aria-pressed={isShown}
+          disabled={!made && !atlas}
+          title={made?.file}
+          onClick={atlas ? () => showAtlas({ target, name: atlas }) : onShow}
+        >
           <StatusIcon status={status} />
           <b className="ellipsis">{target}</b>
           <span className="grow ellipsis">
             {status !== 'done'
               ? statusLabels[status]
-              : made && `${formatSize(made)} ${formatLabel(made.format)} ${codec ? codecLabel(codec) : ''}`}
+              : atlas
+                ? `In the atlas ${atlas}`
+                : made && `${formatSize(made)} ${formatLabel(made.format)} ${codec ? codecLabel(codec) : ''}`}
           </span>
           {made && <span className="number">{prettyBytes(made.variant.bytes)}</span>}
         </button>

@@ -21,7 +21,7 @@ function assumptionsOf(entries: ManifestEntry[]): string[] {
   return [
     ...note(
       ({ role, codec }) => role && !codec,
-      'in no GPU format: counted unpacked, at 4 bytes a texel (more if deeper than 8 bits), with mipmaps unless it is pixel art or they are off.',
+      'in no GPU format: counted unpacked, at 4 bytes a texel (more if deeper than 8 bits), with mipmaps unless it is pixel art or an atlas, or they are off.',
     ),
     ...note(
       ({ codec }) => codec === 'uastc' || codec === 'etc1s',

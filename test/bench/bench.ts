@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { drawnArt } from './inputs.ts';
 import { accept } from './suites/accept.ts';
+import { atlases } from './suites/atlases.ts';
 import { backlog } from './suites/backlog.ts';
 import { budgets } from './suites/budgets.ts';
 import { decoders } from './suites/decoders.ts';
@@ -14,7 +15,7 @@ import { art, icons } from './suites/throughput.ts';
 
 const usual = { art, icons, covers, commands };
 const textures = { uastc, bc7, resave, astc, etc1s };
-const suites = { ...usual, ...textures, decoders, accept, backlog, projects, scale, memory, largest, budgets };
+const suites = { ...usual, ...textures, decoders, atlases, accept, backlog, projects, scale, memory, largest, budgets };
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', default: Object.keys(usual).join() }, runs: { type: 'string', default: '3' } },

@@ -142,6 +142,14 @@ test('a finding is dismissed and brought back, even from under a wider pattern',
   expect(await after(odd, true)).toEqual(['ui/b.png', 'ui/{a}.png']);
 });
 
+test('an atlas is counted, and its sprites are neither findings nor limited', async () => {
+  const config = oneTarget({ budget: 1000 }, { rules: [{ match: '*.png', atlas: 'sheet', share: true }] });
+  const game = await makeProject(config, { 'a.png': flat(64), 'b.png': flat(64) });
+  const [target] = (await (await game.open()).project.report({ fit: true })).targets;
+  expect(target).toMatchObject({ fileCount: 2, findings: [], fit: { fits: false, gpuBytes: target.gpuBytes } });
+  expect(target.gpuBytes).toBeGreaterThanOrEqual(64 * 64 * 4);
+});
+
 test.skipIf(!hasSamples)('the softest real art is not called upscaled, and the same art enlarged is', async () => {
   const game = await openGame(oneTarget({ format: 'dds' }), {
     'enlarged.png': sharp(await sharp(join(samplesFolder, 'art/hull_diff.jpg')).resize(256).toBuffer())

@@ -1,4 +1,3 @@
-import type { Settings } from '../../../shared/project/schema.ts';
 import type { Output } from '../store/outputs.ts';
 import type { Planned } from './target-contents.ts';
 
@@ -6,16 +5,11 @@ import type { Planned } from './target-contents.ts';
  * Leaves out each file that may be shared and has the very bytes of another, whose entry gains its source. One that is
  * being built, or has failed, goes on sharing what it last gave.
  */
-export function withSharing(planned: Planned[], outputs: Output[]): Planned[] {
-  const sharers = outputs.filter(
-    ({ sha256, settings }) => sha256 && settings.includes('"share"') && (JSON.parse(settings) as Settings).share,
-  );
-  if (sharers.length === 0) return planned;
+export function withSharing(planned: Planned[], sharers: Output[]): Planned[] {
   const sharing = new Set(sharers.map(({ name }) => name));
   const isSharer = ({ entry }: Planned): boolean => sharing.has(entry.sources[0]!);
-  const images = new Set(outputs.map(({ name }) => name));
   const byBytes = Map.groupBy(
-    planned.filter(({ entry }) => entry.role && entry.sources.length === 1 && images.has(entry.sources[0]!)),
+    planned.filter(({ entry }) => entry.role && !entry.atlas),
     ({ sha256 }) => sha256,
   );
   const spare = new Set<Planned>();

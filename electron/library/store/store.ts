@@ -5,6 +5,7 @@ import type { StorageMode } from '../../../shared/model.ts';
 import { driveProblemOf, LibraryError } from '../disk/faults.ts';
 import { realPath } from '../disk/files.ts';
 import { Assets } from './assets.ts';
+import { AtlasPages } from './atlas-pages.ts';
 import { Builds } from './builds.ts';
 import { BuiltImages } from './built-images.ts';
 import { Cache } from './cache.ts';
@@ -34,6 +35,7 @@ export interface Store {
   isAlone: boolean;
   db: Connection;
   assets: Assets;
+  atlasPages: AtlasPages;
   builds: Builds;
   cache: Cache;
   catalogue: Catalogue;
@@ -63,6 +65,7 @@ export function connect(path: string, options: ConnectionOptions = {}): Store {
     isAlone: !!options.alone,
     db,
     assets: new Assets(db),
+    atlasPages: new AtlasPages(db),
     builds: new Builds(db),
     cache: new Cache(db),
     catalogue: new Catalogue(db),

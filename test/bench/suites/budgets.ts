@@ -30,7 +30,10 @@ export async function budgets({ runs }) {
   };
   for (const [label, seconds] of Object.entries(await race(runs, contenders))) report(label, duration(seconds));
 
-  const ui = await launchApp(freshFolder(), { library: null, args: ['--project', project] });
+  const ui = await launchApp(freshFolder());
+  await ui.page.locator('.workspace').waitFor();
+  await ui.answerDialog(project);
+  await ui.clickMenu('openProject');
   await ui.page.locator('.target', { hasText: 'Up to date' }).waitFor({ timeout: 600_000 });
   // Thumbnails are still owed, and would take the cores.
   await ui.button('Pause').click();

@@ -26,7 +26,8 @@ export function builtFiles(parts: ProjectParts, folder: string, target: string, 
     .toSorted((a, b) => (a.file < b.file ? -1 : 1))
     .map((entry) => {
       const first = images.get(entry.sources[0]!);
-      const isWhole = first?.analysis && entry.sources.every((source) => images.get(source)?.made === entry.sha256);
+      const isWhole =
+        !entry.atlas && first?.analysis && entry.sources.every((source) => images.get(source)?.made === entry.sha256);
       return {
         entry,
         asset: first?.asset,
