@@ -1,4 +1,4 @@
-import { Check, Package, TriangleAlert } from 'lucide-react';
+import { Check, Hourglass, Package, TriangleAlert } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { TargetState } from '../../shared/project/model.ts';
 import { costOf } from '../../shared/report/budget.ts';
@@ -8,7 +8,8 @@ import { setScope, useScope } from './scope.ts';
 
 function TargetItem({ target, isCurrent }: { target: TargetState; isCurrent: boolean }): ReactNode {
   const { name, gpuBytes, budget } = target;
-  const Icon = budget === null ? Package : isOver(target) ? TriangleAlert : Check;
+  const isBuilding = target.status === 'building';
+  const Icon = isBuilding ? Hourglass : budget === null ? Package : isOver(target) ? TriangleAlert : Check;
   return (
     <button
       className="nav-item budget-target"
@@ -19,8 +20,7 @@ function TargetItem({ target, isCurrent }: { target: TargetState; isCurrent: boo
       <span className="grow">
         <span className="ellipsis">{name}</span>
         <small className="ellipsis">
-          {formatMemory(gpuBytes)}
-          {budget !== null && ` of ${formatMemory(budget)}`}
+          {isBuilding ? 'Building' : formatMemory(gpuBytes) + (budget === null ? '' : ` of ${formatMemory(budget)}`)}
           {isOver(target) && <span className="unseen">, over budget</span>}
         </small>
       </span>
