@@ -26,6 +26,7 @@ import { configEditSchema } from './project/config-edit.ts';
 import { engineIds } from './project/engines.ts';
 import type { OutputDetail, ProjectState } from './project/model.ts';
 import { recipeSchema, type Recipes } from './recipe.ts';
+import type { Fit, ListedFile, TargetReport } from './report/model.ts';
 import { roles, type Role } from './roles.ts';
 import type { Inspection } from './tasks.ts';
 
@@ -67,6 +68,9 @@ const projectRequests = {
   /** Null while a plain library is open. */
   projectState: returns<ProjectState | null>()(),
   outputsOf: returns<OutputDetail[]>()(id),
+  targetReport: returns<(TargetReport & { files: ListedFile[] }) | null>()(path),
+  /** With sources to protect, besides those in the settings. */
+  fitToBudget: returns<Fit | null>()(path, v.array(path)),
   atlases: returns<AtlasSummary[]>()(),
   /** By target and name. */
   atlas: returns<Atlas | null>()(path, path),

@@ -2,6 +2,7 @@ import type { Cut } from './atlas/model.ts';
 import type { Codec } from './codecs.ts';
 import type { ErrorCode, Failure } from './errors.ts';
 import type { VariantFormat } from './recipe.ts';
+import type { Measures } from './report/measures.ts';
 import type { Role } from './roles.ts';
 
 export const statuses = ['pending', 'done', 'error'] as const;
@@ -46,6 +47,8 @@ export interface Analysis {
   facts: ImageFacts;
   role: Role;
   reason: string;
+  /** In a project only. */
+  measures?: Measures;
   /** Where it was read for an atlas, and one can hold it. */
   cut?: Cut;
 }

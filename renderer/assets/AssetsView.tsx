@@ -1,9 +1,9 @@
 import './assets.css';
-import { AtlasView } from '../atlas/AtlasView.tsx';
-import { useOpenAtlas } from '../browsing/atlases.ts';
 import { CircleCheck, ImagePlus, SearchX, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AssetQuery } from '../../shared/model.ts';
+import { AtlasView } from '../atlas/AtlasView.tsx';
+import { useOpenAtlas } from '../browsing/atlases.ts';
 import { useAssetQuery } from '../browsing/list.ts';
 import { useSelection } from '../browsing/selection.ts';
 import { Inspector } from '../inspector/Inspector.tsx';

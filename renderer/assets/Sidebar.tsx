@@ -1,5 +1,3 @@
-import { AtlasList } from '../atlas/AtlasList.tsx';
-import { useOpenAtlas } from '../browsing/atlases.ts';
 import {
   Eye,
   EyeOff,
@@ -19,6 +17,8 @@ import type { ReactNode } from 'react';
 import { themes } from '../../shared/ipc.ts';
 import type { Activity } from '../../shared/model.ts';
 import { baseName } from '../../shared/words.ts';
+import { AtlasList } from '../atlas/AtlasList.tsx';
+import { useOpenAtlas } from '../browsing/atlases.ts';
 import { browse, useList } from '../browsing/list.ts';
 import { call, isProject, useLive } from '../ipc/api.ts';
 import { showMenu } from '../ipc/menu.ts';

@@ -1,4 +1,3 @@
-import { showAtlas } from '../browsing/atlases.ts';
 import { FolderOpen } from 'lucide-react';
 import prettyBytes from 'pretty-bytes';
 import type { ReactNode } from 'react';
@@ -7,6 +6,7 @@ import type { OutputDetail } from '../../shared/project/model.ts';
 import type { SettingName } from '../../shared/project/schema.ts';
 import { describeSetting, settingLabels } from '../../shared/project/setting-words.ts';
 import { baseName, counted, formatLabel, formatSize } from '../../shared/words.ts';
+import { showAtlas } from '../browsing/atlases.ts';
 import { call } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
 import { StatusIcon, statusLabels } from '../ui/StatusIcon.tsx';

@@ -53,7 +53,7 @@ export const starts: Record<EngineId | 'none', Start> = {
   three: threeOrBabylon,
   babylon: threeOrBabylon,
   pixi: pixiOrPhaser,
-  phaser: pixiOrPhaser,
+  phaser: { ...pixiOrPhaser, target: { ...pixiOrPhaser.target, atlasFormat: 'phaser' } },
   none: {
     label: 'Something else',
     note: 'Every engine reads PNG.',

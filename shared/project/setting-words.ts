@@ -15,6 +15,8 @@ export const settingLabels: Record<SettingName, string> = {
   wrap: 'Tiles',
   alphaCutoff: 'Alpha cut-off',
   flipGreen: 'Flip green',
+  autoSize: 'Shrink to its detail',
+  share: 'Share duplicates',
   atlas: 'Atlas',
   atlasFormat: 'Atlas for',
   pageSize: 'Page size',

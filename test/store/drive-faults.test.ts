@@ -57,6 +57,8 @@ describe.skipIf(isWindows).for(storageModes)('in %s mode', (storage) => {
       const { library, art, draw } = await rig({ storage, folder });
       library.start();
       await importAll(library, [await saveHeavy(join(art, 'first.png'), 10)]);
+      // Once idle, a portable library copies its log into its file.
+      await until(() => storage === 'fs' || statSync(join(folder, 'artkiln.db')).size > 10 * MiB);
       const before = bytesUnder(folder);
       const { failed } = await library.importer.run([await saveHeavy(join(art, 'huge.png'), size)]);
       expect(failed).toMatchObject([{ reason: expect.stringContaining('disk is full') }]);

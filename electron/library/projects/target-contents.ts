@@ -14,6 +14,7 @@ import type { Output } from '../store/outputs.ts';
 import { inProject } from './layout.ts';
 import type { SourceFile } from './listing.ts';
 import type { ProjectParts } from './parts.ts';
+import { withSharing } from './sharing.ts';
 import type { ProjectSources } from './sources.ts';
 
 export interface Planned extends WantedFile {
@@ -53,6 +54,7 @@ export class TargetContents {
   readonly unfinishedAtlases = new Set<string>();
   readonly #failedAtlases = new Set<string>();
   readonly #settings = new Map<string, Settings>();
+  readonly #outputs: Output[];
   readonly #sources: ProjectSources;
 
   constructor({ store, vault }: ProjectParts, sources: ProjectSources, target: string) {
@@ -61,7 +63,8 @@ export class TargetContents {
     for (const [name, { reason, isFailure }] of listing.unread) if (isFailure) this.fail(name, 'unreadable', reason);
     for (const [name, reason] of unstored)
       if (survey.demandsOn(name).has(target)) this.fail(name, 'unreadable', reason);
-    for (const output of store.outputs.inTarget(root!.id, target)) {
+    this.#outputs = store.outputs.inTarget(root!.id, target);
+    for (const output of this.#outputs) {
       const { name, status, code, message, entry, build, sha256, bytes } = output;
       const isSprite = this.#enlist(output);
       if (this.failed.has(name) || listing.isUnder(name)) continue;
@@ -138,6 +141,13 @@ export class TargetContents {
 
   #addCopy({ name, path, stats }: SourceFile, sha256: string): void {
     this.#add(name, sha256, stats.size, { format: 'copy' }, () => readUnchanged(path, sha256));
+  }
+
+  shareDuplicates(): void {
+    const sharers = this.#outputs.filter(
+      ({ sha256, settings }) => sha256 && this.#settings.get(settings)!.share && !this.#settings.get(settings)!.atlas,
+    );
+    if (sharers.length > 0) this.planned = withSharing(this.planned, sharers);
   }
 
   /** Neither is written, since which came first differs from one machine to the next. */

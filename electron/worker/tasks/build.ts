@@ -30,8 +30,9 @@ async function analyse(spec: AnalysisSpec, image: OpenedSource): Promise<{ analy
   const decoded = await decodeAs(role, image, stored);
   const facts = factsOf(image, decoded.raster);
   if (role === 'data' && isLookupTable(decoded.raster)) facts.isLookupTable = true;
+  const measures = spec.measures ? await (await import('../measure/measure.ts')).measure(decoded) : undefined;
   const cut = spec.cutting && (await cutOf(decoded.raster, role, facts, spec.cutting));
-  return { decoded, analysis: { role, reason, facts, ...(cut && { cut }) } };
+  return { decoded, analysis: { role, reason, facts, measures, ...(cut && { cut }) } };
 }
 
 /** These are encoded a few tiles at a time, in little memory. */
