@@ -1,4 +1,4 @@
-import { LayoutDashboard, LayoutGrid, List, Package, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
+import { LayoutGrid, List, Package, SlidersHorizontal, Trash2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { roleLabels } from '../../shared/roles.ts';
 import { baseName, counted } from '../../shared/words.ts';

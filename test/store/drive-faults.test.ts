@@ -1,4 +1,4 @@
-import { existsSync, renameSync, utimesSync } from 'node:fs';
+import { existsSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { storageModes } from '../../shared/model.ts';
