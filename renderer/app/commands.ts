@@ -40,7 +40,10 @@ const actions: Record<CommandId, () => unknown> = {
   openLibraryFile: () => call('chooseLibrary', 'openFile'),
   undo: editing('undo', () => (inCovers() ? undoCoverEdit() : undo())),
   redo: editing('redo', () => (inCovers() ? redoCoverEdit() : redo())),
-  selectAll: editing('selectAll', () => inCovers() || useOpenAtlas.getState().open || selectAll()),
+  selectAll: editing(
+    'selectAll',
+    () => useNavigation.getState().view !== 'assets' || useOpenAtlas.getState().open || selectAll(),
+  ),
   find() {
     closeAtlas();
     showView('assets');
@@ -49,6 +52,7 @@ const actions: Record<CommandId, () => unknown> = {
   },
   showAssets: () => showView('assets'),
   showCovers: () => showView('covers'),
+  showBudget: () => isProject() && showView('budget'),
   switchTheme,
   notices: () => openDialog('notices'),
   togglePause: async () => call('setPaused', !(await call('activity')).paused),

@@ -1,7 +1,7 @@
-import { packAsAtlas } from '../browsing/atlases.ts';
 import { ChevronDown, ChevronRight, Folder } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FolderCount } from '../../shared/model.ts';
+import { packAsAtlas } from '../browsing/atlases.ts';
 import { browse, useList } from '../browsing/list.ts';
 import { selectAll } from '../browsing/selection.ts';
 import { isProject, useLive } from '../ipc/api.ts';

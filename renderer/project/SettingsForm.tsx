@@ -22,6 +22,8 @@ const choices: Partial<Record<SettingName, readonly (string | boolean)[]>> = {
   mipmaps: yesOrNo,
   wrap: yesOrNo,
   flipGreen: yesOrNo,
+  autoSize: yesOrNo,
+  share: yesOrNo,
   atlasFormat: atlasFormats,
   trim: yesOrNo,
   rotate: yesOrNo,

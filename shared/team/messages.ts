@@ -9,6 +9,7 @@ import type { Analysis, VariantTraits } from '../model.ts';
 import { sum } from '../numbers.ts';
 import type { AnalysisSpec, BuildSpec, PageSpec, VariantSpec } from '../plan/specs.ts';
 import { efforts, outputFormats } from '../recipe.ts';
+import { MEASURES_VERSION, type Measures } from '../report/measures.ts';
 import { roles } from '../roles.ts';
 
 /** Raise it when a job or its outcome changes shape. */
@@ -49,6 +50,7 @@ const analysisSpec = v.strictObject({
   role: v.nullable(role),
   hint: v.nullable(v.strictObject({ role, trust: v.picklist(['sure', 'likely', 'doubtful']), word: text(64) })),
   cutting: v.optional(cutting),
+  measures: v.optional(v.literal(MEASURES_VERSION)),
 } satisfies Fields<AnalysisSpec>);
 
 const encoding = {
@@ -110,6 +112,13 @@ const cut = v.object({
   frames: v.pipe(v.array(cutFrame), v.nonEmpty()),
 } satisfies Fields<Cut>);
 
+const measures = v.object({
+  pixels: text(200),
+  losses: v.pipe(v.array(v.number()), v.maxLength(32)),
+  isFlat: flag,
+  upscaledBy: v.optional(v.pipe(v.number(), v.minValue(1))),
+} satisfies Fields<Measures>);
+
 const analysis = v.object({
   role,
   reason: text(2000),
@@ -126,6 +135,7 @@ const analysis = v.object({
     isLookupTable: flag,
   } satisfies Fields<Analysis['facts']>),
   cut: v.optional(cut),
+  measures: v.optional(measures),
 } satisfies Fields<Analysis>);
 
 const traits = v.object({

@@ -1,11 +1,12 @@
-import type { Cutting, SpriteEntry } from '../../../shared/atlas/model.ts';
+import type { SpriteEntry } from '../../../shared/atlas/model.ts';
 import { cuttingOf, spriteEntryOf } from '../../../shared/atlas/sprites.ts';
 import { AssetError, type Failure } from '../../../shared/errors.ts';
 import type { Analysis } from '../../../shared/model.ts';
 import { pictureEntryOf, planOutput, WINDOW, type Demand } from '../../../shared/plan/outputs.ts';
-import { analysisSpec } from '../../../shared/plan/specs.ts';
+import { analysisSpec, type AnalysisSpec } from '../../../shared/plan/specs.ts';
 import { planVariants, specsOf } from '../../../shared/plan/variants.ts';
 import type { Recipes } from '../../../shared/recipe.ts';
+import { MEASURES_VERSION } from '../../../shared/report/measures.ts';
 import type { Role } from '../../../shared/roles.ts';
 import type { Build } from '../store/builds.ts';
 import type { Plannable } from '../store/plans.ts';
@@ -36,9 +37,9 @@ function read(
   { builds }: PlanStore,
   asset: Plannable,
   role: Role | null,
-  cutting?: Cutting,
+  extras: Pick<AnalysisSpec, 'cutting' | 'measures'> = {},
 ): { reading: Build; analysis: Analysis | null } {
-  const spec = { ...analysisSpec(asset.name, asset.extension, role), cutting };
+  const spec = { ...analysisSpec(asset.name, asset.extension, role), ...extras };
   const reading = builds.findOrAdd(spec, [asset.sha256], asset.pendingSince);
   return { reading, analysis: reading.status === 'done' ? (JSON.parse(reading.result!) as Analysis) : null };
 }
@@ -61,7 +62,9 @@ export function planByRecipes(store: PlanStore, asset: Plannable, recipes: Recip
 }
 
 function stepFor(store: PlanStore, asset: Plannable, demand: Demand): Step {
-  const { reading, analysis } = read(store, asset, demand.settings.role ?? null, cuttingOf(demand.settings));
+  // The report has nothing to say of one sprite of an atlas.
+  const extras = demand.settings.atlas ? { cutting: cuttingOf(demand.settings) } : { measures: MEASURES_VERSION };
+  const { reading, analysis } = read(store, asset, demand.settings.role ?? null, extras);
   const step = { demand, analysis, builds: [reading] };
   try {
     if (analysis && demand.settings.atlas) return { ...step, sprite: spriteEntryOf(asset, analysis, demand.settings) };

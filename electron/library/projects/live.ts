@@ -1,6 +1,7 @@
 import type { Atlas } from '../../../shared/atlas/model.ts';
 import type { ImportSummary } from '../../../shared/model.ts';
 import { type BuildReport, type TargetState } from '../../../shared/project/model.ts';
+import { budgetOf } from '../../../shared/report/budget.ts';
 import { explainStorageFault } from '../disk/faults.ts';
 import { FolderWatcher } from '../sources/watcher.ts';
 import { trimLibrary } from './build-once.ts';
@@ -36,6 +37,9 @@ export class LiveBuild {
   #syncTimer: NodeJS.Timeout | undefined;
   #restUntil = 0;
   #syncedVersion = -1;
+  /** When the targets last took in news. Thumbnails change the library too, and are none. */
+  #revision = 0;
+  #hasScanned = true;
   #news = { written: new Set<string>(), removed: new Set<string>() };
   #lastTold: string | undefined;
   #isClosed = false;
@@ -80,6 +84,7 @@ export class LiveBuild {
   refresh(paths?: string[], prepare?: () => Promise<void>): Promise<ImportSummary | null> {
     return this.#inTurn(async () => {
       await prepare?.();
+      this.#hasScanned = true;
       for (const { atlases } of this.#folders) atlases?.pages.forgetFailures();
       return this.sources.refresh(paths).finally(() => this.#syncSoon());
     });
@@ -109,9 +114,12 @@ export class LiveBuild {
     if (!this.sources.root && !this.sources.absence) return;
     for (const folder of this.#folders) {
       const result = await folder.sync();
+      if (this.#hasScanned || result.rewrittenManifest || this.results.get(folder.name)?.pending)
+        this.#revision = startedAt;
       this.results.set(folder.name, result);
       for (const list of ['written', 'removed'] as const) for (const file of result[list]) this.#news[list].add(file);
     }
+    this.#hasScanned = false;
     const pending = Math.max(...this.results.values().map((result) => result.pending));
     this.#restUntil = pending > BACKLOG ? performance.now() + 4 * (performance.now() - startedAt) : 0;
     if (pending === 0) this.#tell();
@@ -127,7 +135,7 @@ export class LiveBuild {
       0,
       totalsOf([...this.results.values()].flatMap(({ entries }) => entries)).files - written.length,
     );
-    const told = JSON.stringify([report.errors, report.warnings]);
+    const told = JSON.stringify([report.errors, report.warnings, report.overBudget]);
     if (written.length + removed.length > 0 || told !== this.#lastTold) this.#listener.onBuilt(report);
     this.#lastTold = told;
     this.#news = { written: new Set(), removed: new Set() };
@@ -154,6 +162,8 @@ export class LiveBuild {
         problems: problems.slice(0, 100),
         problemCount: problems.length,
         ...totalsOf(entries),
+        budget: budgetOf(layout.config, name),
+        revision: this.#revision,
       };
     });
   }
