@@ -26,6 +26,15 @@ const QUEUE_SETTINGS = {
 
 const LOST: Failure = { code: 'worker-crashed', message: "Each of the team's workers that took this file was lost." };
 
+/** pg-boss keeps a job as jsonb, which reorders fields, and a page's key depends on their order. */
+const packed = (job: TeamJob): object => ({ ...job, spec: JSON.stringify(job.spec) });
+const packedSchema = v.looseObject({ spec: v.pipe(v.string(), v.parseJson()) });
+
+function unpacked(data: unknown): unknown {
+  const { success, output } = v.safeParse(packedSchema, data);
+  return success ? output : data;
+}
+
 /** The team's jobs. pg-boss leases them, notices a silent holder, and hands them on. */
 export class TeamQueue {
   readonly #db: TeamDatabase;
@@ -56,7 +65,7 @@ export class TeamQueue {
 
   /** Does nothing if the key has a job already. */
   async send(job: TeamJob): Promise<void> {
-    await this.#boss.send(QUEUE, job, { singletonKey: job.key });
+    await this.#boss.send(QUEUE, packed(job), { singletonKey: job.key });
   }
 
   /** Takes the key's job, to build it here. Undefined if someone else is building it. */
@@ -65,7 +74,7 @@ export class TeamQueue {
     const priority = randomInt(1, 2 ** 31);
     return this.#db.transaction(async (db) => {
       const options = { singletonKey: job.key, priority, db };
-      if (!(await this.#boss.send(QUEUE, job, options))) await this.#boss.update(QUEUE, undefined, options);
+      if (!(await this.#boss.send(QUEUE, packed(job), options))) await this.#boss.update(QUEUE, undefined, options);
       const [taken] = await this.#boss.fetch(QUEUE, { minPriority: priority, maxPriority: priority, db });
       return taken && { id: taken.id, retryCount: taken.retryCount };
     });
@@ -106,7 +115,7 @@ export class TeamQueue {
     };
     const id: string = await this.#boss.work<unknown>(QUEUE, pace, ([job]) =>
       // Otherwise a quick job would be followed by the rest of the polling interval.
-      handle(job!).finally(() => this.#boss.notifyWorker(id)),
+      handle({ ...job!, data: unpacked(job!.data) }).finally(() => this.#boss.notifyWorker(id)),
     );
   }
 

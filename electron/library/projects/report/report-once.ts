@@ -1,3 +1,4 @@
+import { MadeHashes } from '../made-hashes.ts';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
@@ -45,7 +46,7 @@ export async function reportOnce(
   if (since.length > targets.length) throw new ConfigError('There are more manifests to compare with than targets.');
   const manifests = since.map(readEarlier);
   const now = new Map<string, ManifestEntry[]>();
-  const { errors } = await buildOnce(parts, layout, new Set(), {
+  const { errors } = await buildOnce(parts, layout, new MadeHashes(), {
     isCheck: true,
     onPlanned: (target, entries) => now.set(target, entries),
   });
