@@ -17,7 +17,7 @@ export function pipelineOf({ data, ...raw }) {
 
 export const pngOf = (raster) => pipelineOf(raster).png({ compressionLevel: 1 }).toBuffer();
 
-/** A smooth, colourful PNG: role `color`, and different bytes for each seed. */
+/** A smooth, colourful PNG, with different bytes for each seed. A few seeds pass for noise, and the rest are `color`. */
 export function picture(width, height, seed = 0) {
   const wave = (t) => 128 + 110 * Math.sin(t);
   const small = paint(48, 48, (x, y) => [
@@ -26,6 +26,16 @@ export function picture(width, height, seed = 0) {
     wave((x + y) / 9 + seed * 0.61),
   ]);
   return pipelineOf(small).resize(width, height, { fit: 'fill' }).png({ compressionLevel: 1 }).toBuffer();
+}
+
+/** A grainy PNG: role `color`, and smaller lossy than lossless. */
+export function photo(width, height, seed = 0) {
+  const grain = (x, y) => 14 * Math.sin(x * 12.9898 + y * y * 78.233 + seed);
+  return pngOf(
+    paint(width, height, (x, y) =>
+      [(200 * x) / width, (200 * y) / height, 90].map((level) => 20 + level + grain(x, y)),
+    ),
+  );
 }
 
 /** Saved a minute ago, so that an import need not wait to see whether the save has finished. */

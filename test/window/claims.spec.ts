@@ -48,7 +48,7 @@ test('a pending re-save shows its new original, and Compare measures a finished 
   const { page, asset, button, count, drop } = await launch({ args: [path] });
   await expect(count('Done')).toHaveText('1');
   await button('Pause').click();
-  await drop([save(path, await picture(150, 300, 1))]);
+  await drop([save(path, await photo(150, 300))]);
   await asset('wall.png').click();
   await expectDecoded(page.getByAltText('Original'), 150);
   const { width, height } = await page.getByAltText('Original').boundingBox();
@@ -72,7 +72,9 @@ test('a pending re-save shows its new original, and Compare measures a finished 
 test('Recipes counts what is pending, keeps counting, and does not guess at "1,200"', async ({ home, launch }) => {
   const { page, button, count, drop, clickMenu } = await launch();
   await button('Pause').click();
-  await drop(await savePictures(home, 3, 300));
+  await drop(
+    await Promise.all([1, 2, 3].map(async (seed) => save(join(home, `${seed}.png`), await photo(300, 300, seed)))),
+  );
   await expect(count('Pending')).toHaveText('3');
   await button('Recipes').click();
   await page.getByLabel('Widths in pixels').fill('1,200');

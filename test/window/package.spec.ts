@@ -22,6 +22,18 @@ async function threeFormats(home) {
   ];
 }
 
+/** Projects, atlases and the report are loaded on demand. */
+async function expectProjectToBuild(home, run) {
+  const targets = { web: { out: 'out', format: 'ktx2' } };
+  save(
+    join(home, 'game/artkiln.json'),
+    JSON.stringify({ source: 'art', targets, rules: [{ match: 'ui/**', atlas: 'ui' }] }),
+  );
+  for (const name of ['wall.png', 'ui/a.png']) save(join(home, 'game/art', name), await picture(64, 64));
+  for (const command of ['build', 'report']) expect(run(command, '--project', join(home, 'game')).status).toBe(0);
+  expect(readdirSync(join(home, 'game/out'))).toEqual(['artkiln-manifest.json', 'ui-0.ktx2', 'ui.json', 'wall.ktx2']);
+}
+
 /** The team's code is loaded on demand, so only a worker that gets as far as taking jobs shows that it is all there. */
 async function expectWorkerToLoad(start) {
   if (skipsPostgres) return;
@@ -95,6 +107,7 @@ test('the Linux package works outside the checkout, with no Node', async ({ home
   await expect.poll(() => said).toContain('Watching');
   watching.kill();
   expect(said).not.toContain('cannot be watched');
+  await expectProjectToBuild(home, artkiln);
   await expectWorkerToLoad((...words) => spawn('artkiln', words, { env: { PATH: bin }, cwd: home }));
   expect(artkiln('verify', '--library', 'library')).toMatchObject({ status: 0, stderr: '' });
   expect(artkiln('covers', 'a.png', '--store', 'itch', '--out', 'covers')).toMatchObject({ status: 0, stderr: '' });
@@ -123,6 +136,7 @@ for (const [name, source] of Object.entries(sources)) {
     ]);
     expect(JSON.parse(output)).toMatchObject({ done: 3 });
 
+    await expectProjectToBuild(home, (...words) => spawnSync(command, words));
     await expectWorkerToLoad((...words) => spawn(command, words));
 
     const asNode20 = `data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.20.0'})`;

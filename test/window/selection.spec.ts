@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import prettyBytes from 'pretty-bytes';
 import { databaseIn } from '../support/faults/audit.ts';
 import { picture, save, savePictures } from '../support/images.ts';
 import { expect, test } from './fixtures.ts';
@@ -140,7 +141,7 @@ test('Select All and Delete work from anywhere, and Put back can be undone and r
   await expect(page.locator('.list-header')).toContainText('Variants');
   await page.keyboard.press('ControlOrMeta+a');
   const variantBytes = (await cli('status')).variantBytes;
-  await expect(page.locator('.totals')).toContainText(`Variants ${variantBytes} B`);
+  await expect(page.locator('.totals')).toContainText(`Variants ${prettyBytes(variantBytes)}`);
   await button('Grid').click();
   await page.keyboard.press('Delete');
   await button('Trash 3').click();
