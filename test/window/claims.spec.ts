@@ -1,7 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pngChunk, be32 } from '../support/format-writers.ts';
-import { largestGap, paint, picture, pipelineOf, pixelsOf, pngOf, save, savePictures } from '../support/images.ts';
+import {
+  largestGap,
+  paint,
+  photo,
+  picture,
+  pipelineOf,
+  pixelsOf,
+  pngOf,
+  save,
+  savePictures,
+} from '../support/images.ts';
 import { expect, expectAccessible, expectDecoded, test } from './fixtures.ts';
 
 async function shownAt(ui, alt, ...points) {
