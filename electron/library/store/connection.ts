@@ -197,7 +197,7 @@ export class Connection {
   reopen(): void {
     this.#letGo();
     this.#inode = statSync(this.path).ino;
-    this.#handle = openDatabase(this.path, this.#options);
+    this.#handle = this.#open();
   }
 
   #letGo(): void {
