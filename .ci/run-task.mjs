@@ -74,7 +74,7 @@ function needSystemPackages(wantsVirtualDisplay) {
 
 function needChromium() {
   if (process.env.ARTKILN_CHROMIUM || !quietly('chromium', '--version').error) return;
-  const command = installPackages(['chromium']);
+  const command = installPackages(['chromium', 'fonts-inter']);
   if (!command) return;
   const advice = `Set ARTKILN_CHROMIUM to a Chromium or Chrome, or on Debian run:\n  ${command}`;
   if (process.env.CI) stop(`The window's tests need Chromium. ${advice}`);

@@ -148,7 +148,7 @@ test('at the smallest size, no label is cut and no name is cut twice, in either 
           (element) =>
             element.scrollWidth > element.clientWidth + 1 && getComputedStyle(element).overflowX !== 'visible',
         )
-        .map(({ className, textContent }) => `${className}: ${textContent.slice(0, 40)}`),
+        .map(({ className, textContent, value }) => `${className}: ${(textContent || value || '').slice(0, 40)}`),
     );
   await expect(count('Done')).toHaveText('71');
   await page.getByRole('searchbox').fill('reactor');
