@@ -8,7 +8,7 @@ import { fold } from '../disk/names.ts';
 import type { SourceFile } from './listing.ts';
 import { readModel, rewriteModel, type ModelFacts } from './models.ts';
 import type { ProjectSources } from './sources.ts';
-import type { Planned, TargetContents } from './target-contents.ts';
+import { asPlanned, type Planned, type TargetContents } from './target-contents.ts';
 
 /** A model that stays as it was needs the files that it then pointed at. */
 export async function withWhatModelsUse(
@@ -100,9 +100,7 @@ export class ModelLinker {
     copy.sha256 = sha256;
     copy.entry = { ...copy.entry, sha256, bytes: size };
     copy.read = async function* () {
-      const bytes = await make();
-      if (hash('sha256', bytes) !== sha256) throw new Error('Its source changed while it was copied. Build again.');
-      yield bytes;
+      yield* asPlanned([await make()], sha256);
     };
   }
 }

@@ -31,9 +31,13 @@ export interface AtlasMember {
   entry: string | null;
 }
 
-async function* readUnchanged(path: string, sha256: string): AsyncIterable<Uint8Array> {
+/** Passes a copy's bytes on, and fails at their end unless they are those that were planned. */
+export async function* asPlanned(
+  chunks: AsyncIterable<Uint8Array> | Uint8Array[],
+  sha256: string,
+): AsyncIterable<Uint8Array> {
   const digest = createHash('sha256');
-  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+  for await (const chunk of chunks) {
     digest.update(chunk);
     yield chunk;
   }
@@ -140,7 +144,7 @@ export class TargetContents {
   }
 
   #addCopy({ name, path, stats }: SourceFile, sha256: string): void {
-    this.#add(name, sha256, stats.size, { format: 'copy' }, () => readUnchanged(path, sha256));
+    this.#add(name, sha256, stats.size, { format: 'copy' }, () => asPlanned(createReadStream(path), sha256));
   }
 
   shareDuplicates(): void {
