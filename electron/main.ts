@@ -24,7 +24,7 @@ function runApp(launch: Launch): void {
   const ready = app.whenReady().then(async () => {
     lockDownSession();
     serveScheme(host);
-    serveRequests({ ...createHandlers(host), ...teamHost.handlers });
+    serveRequests({ ...createHandlers(host), ...teamHost.handlers }, () => host.opening());
     void clearCopies();
     await opened;
     installMenu(host);

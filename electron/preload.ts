@@ -2,7 +2,7 @@ import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { AppEvent, Bridge, IpcChannel } from '../shared/ipc.ts';
 
 const bridge: Bridge = {
-  request: (name, args) => ipcRenderer.invoke('artkiln:request' satisfies IpcChannel, name, args),
+  request: (...call) => ipcRenderer.invoke('artkiln:request' satisfies IpcChannel, ...call),
   listen(listener) {
     const forward = (_sender: unknown, event: AppEvent): void => listener(event);
     ipcRenderer.on('artkiln:event' satisfies IpcChannel, forward);

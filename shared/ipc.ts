@@ -179,7 +179,8 @@ export type RequestName = keyof typeof requests;
 export type ArgsOf<Name extends RequestName> = v.InferOutput<(typeof requests)[Name]['args']>;
 export type ResultOf<Name extends RequestName> =
   (typeof requests)[Name] extends Request<infer _Args, infer Result> ? Result : never;
-export type Reply<Result> = { value: Result } | { error: string };
+/** `opening` counts the libraries that the app has opened. A request made for an earlier one is not carried out. */
+export type Reply<Result> = { opening: number } & ({ value: Result } | { error: string });
 
 export type AppEvent =
   | { type: 'changed'; activity: Activity }
@@ -190,7 +191,7 @@ export type AppEvent =
 
 /** What the preload puts on `window.artkiln`. */
 export interface Bridge {
-  request<Name extends RequestName>(name: Name, args: ArgsOf<Name>): Promise<Reply<ResultOf<Name>>>;
+  request<Name extends RequestName>(name: Name, args: ArgsOf<Name>, opening?: number): Promise<Reply<ResultOf<Name>>>;
   listen(listener: (event: AppEvent) => void): () => void;
   /** Empty for a file that is not on disk. */
   pathOf(file: File): string;

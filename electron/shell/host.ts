@@ -27,6 +27,7 @@ export class Host extends EventEmitter<{ switched: [] }> {
   #library: Library | undefined;
   #stopFeed: (() => void) | undefined;
   #failure = { folder: '', problem: '' };
+  #opening = Promise.resolve(0);
 
   #workers: number;
   /** A library starts work before there is a window to hear of it. */
@@ -63,23 +64,42 @@ export class Host extends EventEmitter<{ switched: [] }> {
       : { recent, open: false, ...this.#failure };
   }
 
+  /** Counts the times that one library has given way to another. While one does, it waits. */
+  opening(): Promise<number> {
+    return this.#opening;
+  }
+
+  /** Closes the library in use, and makes whatever comes of `next` the one in use. */
+  async #switchTo(next: () => Promise<Library>, folder: string): Promise<void> {
+    this.#opening = this.#opening.then(async (count) => {
+      await this.close().catch(log.warn);
+      this.#library = undefined;
+      try {
+        this.#adopt(await next());
+      } catch (error) {
+        log.warn(error);
+        this.#failure = { folder, problem: messageOf(error) };
+      }
+      this.emit('switched');
+      return count + 1;
+    });
+    await this.#opening;
+    if (app.isReady()) tellWindow({ type: 'libraryChanged' });
+  }
+
+  #load(location: Location & { storage?: StorageMode }): Promise<Library> {
+    const project = projectAt(location.folder);
+    const options = { workers: this.#workers, log: (text: string) => log.warn(text) };
+    return project ? openForProject(project, options) : Library.open({ ...location, ...options });
+  }
+
   /** If it cannot be opened, the library in use stays open and this throws. With none in use, the window says why. */
   async open(location: Location & { storage?: StorageMode }): Promise<void> {
-    const project = projectAt(location.folder);
-    if (this.#library && (project ?? location.folder) === placeOf(this.#library)) return;
-    try {
-      const options = { workers: this.#workers, log: (text: string) => log.warn(text) };
-      const library = await (project ? openForProject(project, options) : Library.open({ ...location, ...options }));
-      await this.close();
-      this.#adopt(library);
-    } catch (error) {
-      log.warn(error);
-      if (this.#library) throw error;
-      this.#failure = { folder: location.folder, problem: messageOf(error) };
-    }
-
-    this.emit('switched');
-    if (app.isReady()) tellWindow({ type: 'libraryChanged' });
+    const { folder } = location;
+    if (!this.#library) return this.#switchTo(() => this.#load(location), folder);
+    if ((projectAt(folder) ?? folder) === placeOf(this.#library)) return;
+    const library = await this.#load(location);
+    await this.#switchTo(async () => library, folder);
   }
 
   /** Opens it, and makes it the one that the app and the command use from now on. */
@@ -112,11 +132,8 @@ export class Host extends EventEmitter<{ switched: [] }> {
     if (library.project) {
       // Bad settings are told by a banner, which goes when they are mended.
       library.project.on('problem', (text) => text === library.project?.state().problem || this.tellProblem(text));
-      library.project.once('libraryLost', async () => {
-        await this.close().catch(log.warn);
-        this.#library = undefined;
-        await this.open({ folder: placeOf(library), mustExist: true });
-      });
+      const folder = placeOf(library);
+      library.project.once('libraryLost', () => this.#switchTo(() => this.#load({ folder, mustExist: true }), folder));
       library.start();
       return library.project.watch();
     }

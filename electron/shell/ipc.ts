@@ -20,17 +20,19 @@ function isOurPage({ sender, senderFrame }: IpcMainInvokeEvent): boolean {
 }
 
 /** The one door into the main process: it checks the sender and the arguments, for every request. */
-export function serveRequests(handlers: Handlers): void {
+export function serveRequests(handlers: Handlers, currentOpening: () => Promise<number>): void {
   ipcMain.handle(
     'artkiln:request' satisfies IpcChannel,
-    async (event, name: RequestName, args: unknown): Promise<Reply<unknown>> => {
+    async (event, name: RequestName, args: unknown, opening?: unknown): Promise<Reply<unknown>> => {
       try {
         if (!isOurPage(event) || !Object.hasOwn(requests, name)) throw new Error('That request is not allowed.');
+        const current = await currentOpening();
+        if ((opening ?? current) !== current) return { opening: current, error: 'Another library is open now.' };
         const handler = handlers[name] as (...checked: unknown[]) => unknown;
-        return { value: await handler(...v.parse(requests[name].args, args)) };
+        return { value: await handler(...v.parse(requests[name].args, args)), opening: current };
       } catch (error) {
         log.warn(`Request ${name} failed.`, error);
-        return { error: explainStorageFault(error) };
+        return { error: explainStorageFault(error), opening: await currentOpening() };
       }
     },
   );

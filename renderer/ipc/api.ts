@@ -15,8 +15,13 @@ export const queryClient = new QueryClient({
   },
 });
 
+/** That of the library which this page shows. */
+let opening: number | undefined;
+
 export async function call<Name extends RequestName>(name: Name, ...args: ArgsOf<Name>): Promise<ResultOf<Name>> {
-  const reply = await window.artkiln.request(name, args);
+  const reply = await window.artkiln.request(name, args, opening);
+  // Another library has been opened, and the page is about to be loaded again.
+  if (reply.opening !== (opening ??= reply.opening)) return new Promise(() => {});
   if ('error' in reply) throw new Error(reply.error);
   return reply.value;
 }

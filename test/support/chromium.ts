@@ -39,7 +39,7 @@ function installBridge() {
   window.deliver = (event) => listeners.forEach((listener) => listener(event));
   window.droppedPaths = {};
   window.artkiln = {
-    request: (name, args) => window.forward(name, args),
+    request: (...call) => window.forward(...call),
     listen: (listener) => (listeners.add(listener), () => listeners.delete(listener)),
     pathOf: ({ name }) => window.droppedPaths[name] ?? '',
   };
