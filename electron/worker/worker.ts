@@ -12,6 +12,7 @@ import { Allowance, AllowanceExceeded } from './allowance.ts';
 import { ScratchFault } from './content.ts';
 import { spare } from './cores.ts';
 import { startGuard } from './guard.ts';
+import { lowerPriority } from './priority.ts';
 import { sharp } from './sharp.ts';
 import { build } from './tasks/build.ts';
 import { preview } from './tasks/preview.ts';
@@ -59,6 +60,7 @@ async function perform({ id, kind, input, allowance }: JobRequest): Promise<JobR
 
 // The pool runs one process a core, and a job's variants side by side, so libvips needs no threads of its own.
 sharp.concurrency(1);
+lowerPriority();
 const guard = startGuard(Number(process.argv[2]));
 
 process.on('message', async (request: JobRequest | CoreGrant) => {

@@ -20,7 +20,7 @@ export class DamagedBlob extends Error {
 
 /** Bytes by their SHA-256. */
 export interface BlobStore {
-  /** Durable on return. Overwrites, which also heals a damaged copy. Contents given as files are used up. */
+  /** No later commit is durable without them. Overwrites, which heals a damaged copy, and may use up contents given as files. */
   write(contents: Content[]): Promise<void>;
   /** Ends in DamagedBlob where they are missing or cannot be read. It does not check their hash. */
   read(sha256: string): AsyncIterable<Uint8Array>;

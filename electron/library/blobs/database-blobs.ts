@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { sum } from '../../../shared/numbers.ts';
 import type { Content } from '../../../shared/tasks.ts';
 import type { Store } from '../store/store.ts';
 import { CHUNK_BYTES, DamagedBlob, type BlobStore } from './blob-store.ts';
@@ -34,18 +33,24 @@ export class DatabaseBlobs implements BlobStore {
 
   async write(contents: Content[]): Promise<void> {
     const { db, chunks } = this.#store;
-    const waiting: [string, number, Uint8Array][] = [];
-    const commit = (): Promise<void> => db.write(() => waiting.splice(0).forEach((row) => chunks.put(...row)));
+    let [waiting, bytes]: [[string, number, Uint8Array][], number] = [[], 0];
+    const commit = async (): Promise<void> => {
+      await db.writeUnflushed(() => waiting.forEach((row) => chunks.put(...row)));
+      [waiting, bytes] = [[], 0];
+      await setImmediate();
+    };
     for (const content of contents) {
       let position = 0;
       for await (const chunk of chunksOf(content)) {
         waiting.push([content.sha256, position++, chunk]);
-        if (sum(waiting.map(([, , data]) => data.length)) < BYTES_PER_COMMIT) continue;
-        await commit();
-        await setImmediate();
+        if ((bytes += chunk.length) >= BYTES_PER_COMMIT) await commit();
       }
     }
-    await commit();
+    if (waiting.length > 0) await commit();
+  }
+
+  has(sha256: string): boolean {
+    return this.#store.chunks.has(sha256);
   }
 
   async *read(sha256: string): AsyncIterable<Uint8Array> {

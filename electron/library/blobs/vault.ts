@@ -12,6 +12,7 @@ import type { Store } from '../store/store.ts';
 import { CHUNK_BYTES, DamagedBlob, type BlobRef, type BlobStore } from './blob-store.ts';
 import { DatabaseBlobs } from './database-blobs.ts';
 import { FileBlobs } from './file-blobs.ts';
+import { FolderBlobs } from './folder-blobs.ts';
 
 type VaultStore = Pick<Store, 'db' | 'folder' | 'mode' | 'chunks' | 'holdings' | 'sessions'>;
 
@@ -34,8 +35,11 @@ export class Vault {
   constructor(store: VaultStore, session: Session) {
     this.#store = store;
     this.#session = session;
+    const database = new DatabaseBlobs(store);
     this.#blobs =
-      store.mode === 'db' ? new DatabaseBlobs(store) : new FileBlobs(store.folder, () => session.scratchFile());
+      store.mode === 'db'
+        ? database
+        : new FolderBlobs(new FileBlobs(store.folder, () => session.scratchFile()), database);
   }
 
   /** Stores the contents, then runs `refer` in one transaction. The caller discards the contents' files afterwards. */
@@ -80,7 +84,7 @@ export class Vault {
   /** No clean-up, in any program, removes the chosen hashes until the pin is let go or this program ends. */
   async pin(choose: () => string[]): Promise<number> {
     const owner = await this.#session.id();
-    return this.#store.db.write(() => this.#store.sessions.pin(owner, choose()));
+    return this.#store.db.writeUnflushed(() => this.#store.sessions.pin(owner, choose()));
   }
 
   letGo(pin: number): void {

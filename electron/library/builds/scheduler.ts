@@ -18,10 +18,14 @@ export type SchedulerParts = Omit<RunParts & CommitterParts, 'store' | 'onDriveF
   onProgress(): void;
 };
 
+/** A younger job will most likely end by itself before it could be cancelled. If not, a later poll finds it. */
+const YOUNGEST_CANCELLED_MS = 200;
+
 interface Job {
   claim: Claim;
   isExpress: boolean;
   cancellation: AbortController;
+  startedAt: number;
   /** From 0 to 1, where it has said. */
   progress?: number;
 }
@@ -119,8 +123,9 @@ export class Scheduler {
     const { store, planner, state } = this.#parts;
     await this.saveDrops();
     if (state() === 'off') return;
-    for (const { claim, cancellation } of this.#jobs)
-      if (store.claims.stillHeld(claim).length === 0) cancellation.abort();
+    const latestStart = performance.now() - YOUNGEST_CANCELLED_MS;
+    for (const { claim, cancellation, startedAt } of this.#jobs)
+      if (startedAt < latestStart && store.claims.stillHeld(claim).length === 0) cancellation.abort();
     if (store.plans.unplanned(1).length > 0) {
       await store.db.write(() => planner.planBacklog());
       this.poll();
@@ -162,11 +167,17 @@ export class Scheduler {
     }
 
     const owner = await session.id();
-    const claims = await store.db.write(() => {
+    const claims = await store.db.writeUnflushed(() => {
       if (state() !== 'working') return [];
       return express ? [this.#claim(owner, express, 'quick') ?? []].flat() : this.#claimForRoom(owner);
     });
-    for (const claim of claims) void this.#run({ claim, isExpress: !!express, cancellation: new AbortController() });
+    for (const claim of claims)
+      void this.#run({
+        claim,
+        isExpress: !!express,
+        cancellation: new AbortController(),
+        startedAt: performance.now(),
+      });
   }
 
   #claim(owner: string, asset: number, pace: Pace): Claim | undefined {

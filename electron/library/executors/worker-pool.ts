@@ -60,6 +60,7 @@ interface Lane {
 
 /** Multiplies the watchdog's time, for a slow build. */
 export const SLOW_PATIENCE = 6;
+const CORES = availableParallelism();
 const FIRST_ALLOWANCE = 32 * MiB;
 const RETIRE_AFTER_IDLE_SECONDS = 10;
 const RETIRE_AFTER_ALLOWANCE = 1024 * MiB;
@@ -72,7 +73,7 @@ const MOST_SPARE_CORES = 15;
 /** However much memory slow jobs hold, quick ones may use this share of the budget. */
 const QUICK_SHARE = 1 / 4;
 
-export const defaultWorkerCount = (): number => Math.max(2, availableParallelism());
+export const defaultWorkerCount = (): number => Math.max(2, CORES);
 
 /** The share of a worker that a file takes. Small files go several at a time, or workers would mostly wait for messages. */
 export const loadOf = (fileSize: number): number => clamp(Math.ceil(fileSize / (8 * 1024)) / 32, 1 / 32, 1);
@@ -145,7 +146,7 @@ export class WorkerPool {
   #shareIdleCores(): void {
     const busy = [...this.#lanes].filter((lane) => lane.jobs.size > 0);
     const takers = busy.some(isSlowLane) ? busy.filter(isSlowLane) : busy;
-    const idle = Math.max(0, Math.min(this.size, availableParallelism()) - busy.length);
+    const idle = Math.max(0, Math.min(this.size, CORES) - busy.length);
     for (const lane of busy) {
       const place = takers.indexOf(lane);
       const spareCores = place < 0 ? 0 : Math.min(MOST_SPARE_CORES, Math.floor((idle + place) / takers.length));
@@ -260,7 +261,7 @@ export class WorkerPool {
 
   /** Time is counted in ticks, not read from a clock, so hours of a laptop's sleep count as one second. */
   #tick(): void {
-    const crowding = Math.max(1, this.size / availableParallelism());
+    const crowding = Math.max(1, this.size / CORES);
     const base = (this.#options.watchdogSeconds ?? 30) * crowding;
     this.#endCancelled();
     for (const lane of this.#lanes) {

@@ -1,5 +1,4 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { setPriority, constants } from 'node:os';
 import {
   OVER_ALLOWANCE,
   type CoreGrant,
@@ -97,12 +96,6 @@ export class WorkerProcess {
     const unsent = this.#unsent ?? [];
     this.#unsent = null;
     for (const request of unsent) this.send(request);
-    try {
-      // The artist's other programs, and our own window, come first.
-      setPriority(this.#child.pid!, constants.priority.PRIORITY_BELOW_NORMAL);
-    } catch {
-      // It is gone already, or the whole program runs lower still.
-    }
   }
 
   send(request: JobRequest | CoreGrant): void {

@@ -11,6 +11,10 @@ export class Chunks extends Table {
     return this.db.value('SELECT data FROM chunks WHERE sha256 = ? AND position = ?', sha256, position);
   }
 
+  has(sha256: string): boolean {
+    return !!this.db.value('SELECT 1 FROM chunks WHERE sha256 = ?', sha256);
+  }
+
   hashes(): string[] {
     return this.db.column('SELECT DISTINCT sha256 FROM chunks');
   }

@@ -10,8 +10,17 @@ export interface ConnectionOptions {
   onChange?(): void;
 }
 
+/** SQLite's words for flushing its log at each commit, and only before a checkpoint. */
+type Flushing = 'FULL' | 'NORMAL';
+
 const LONGEST_POLL_MS = 25;
 const LOCKED_OUT_AFTER_MS = 1500;
+
+/**
+ * Where a value might suit a partial index or a limit, SQLite plans the statement anew each time that it runs, at eight
+ * times the cost. A unary plus changes no value, and hides it from the planner.
+ */
+const withOpaqueValues = (sql: string): string => sql.replace(/\?|@\w+/g, '+$&');
 
 /** One SQLite connection, with its statements prepared once. */
 export class Connection {
@@ -52,7 +61,7 @@ export class Connection {
   }
 
   #prepared(sql: string): Database.Statement {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(withOpaqueValues(sql));
     this.#statements.set(sql, statement);
     // Outside `write`, a change would wait for the lock on this thread, and nobody would hear of it.
     if (!statement.readonly && !this.#database.inTransaction && !sql.startsWith('BEGIN'))
@@ -93,21 +102,33 @@ export class Connection {
    * Runs `work` under the write lock, at once if that is free. Otherwise writers wait in turn, without blocking the
    * thread, for as long as it takes or for `patienceMs`.
    */
-  async write<Result>(work: () => Result, patienceMs = Infinity): Promise<Result> {
-    if (this.#writersWaiting === 0 && this.#tryToBegin()) return this.#commit(work);
+  write<Result>(work: () => Result, patienceMs = Infinity): Promise<Result> {
+    return this.#write(work, 'FULL', patienceMs);
+  }
+
+  /**
+   * Does not wait for the disk, so a power cut may undo it, up to the next `write`. It is for what means nothing once
+   * this program has gone, such as a claim, and for bytes that no row refers to yet.
+   */
+  writeUnflushed<Result>(work: () => Result): Promise<Result> {
+    return this.#write(work, 'NORMAL', Infinity);
+  }
+
+  async #write<Result>(work: () => Result, flushing: Flushing, patienceMs: number): Promise<Result> {
+    if (this.#writersWaiting === 0 && this.#tryToBegin(flushing)) return this.#commit(work);
     const giveUpAt = performance.now() + patienceMs;
     this.#writersWaiting++;
     // One with little patience does not queue behind those with no end of it.
     const ahead = patienceMs === Infinity ? this.#lastWriter : Promise.resolve();
-    const turn = ahead.then(() => this.#writeWhenFree(work, giveUpAt)).finally(() => this.#writersWaiting--);
+    const turn = ahead.then(() => this.#writeWhenFree(work, flushing, giveUpAt)).finally(() => this.#writersWaiting--);
     this.#lastWriter = Promise.allSettled([this.#lastWriter, turn]).then(() => {});
     return turn;
   }
 
-  async #writeWhenFree<Result>(work: () => Result, giveUpAt: number): Promise<Result> {
+  async #writeWhenFree<Result>(work: () => Result, flushing: Flushing, giveUpAt: number): Promise<Result> {
     const startedAt = performance.now();
     try {
-      for (let pause = 1; !this.#tryToBegin(); pause = Math.min(LONGEST_POLL_MS, pause * 2)) {
+      for (let pause = 1; !this.#tryToBegin(flushing); pause = Math.min(LONGEST_POLL_MS, pause * 2)) {
         if (performance.now() > giveUpAt) throw new DriveFault('locked');
         if (performance.now() - startedAt > LOCKED_OUT_AFTER_MS) this.#setLockedOut(true);
         await setTimeout(pause);
@@ -133,8 +154,9 @@ export class Connection {
     }
   }
 
-  #tryToBegin(): boolean {
+  #tryToBegin(flushing: Flushing): boolean {
     this.assertInPlace();
+    this.exec(`PRAGMA synchronous = ${flushing}`);
     try {
       this.#withoutWaiting(() => this.run('BEGIN IMMEDIATE'));
       return true;

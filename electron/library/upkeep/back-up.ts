@@ -22,7 +22,7 @@ import { BLOBS_FOLDER, DATABASE_NAME, DRAFT_NAME } from '../store/database-file.
 import { connect, type Store } from '../store/store.ts';
 
 export interface BackupParts {
-  store: Pick<Store, 'db' | 'folder' | 'mode' | 'isAlone' | 'holdings'>;
+  store: Pick<Store, 'db' | 'folder' | 'mode' | 'isAlone' | 'holdings' | 'chunks'>;
   vault: Vault;
 }
 
@@ -84,7 +84,7 @@ async function putToRest(path: string): Promise<void> {
 async function copyLibrary({ store, vault }: BackupParts, folder: string): Promise<number> {
   const draft = join(folder, DRAFT_NAME);
   const moment = store.isAlone ? null : connect(store.db.path);
-  const { db, holdings } = moment ?? store;
+  const { db, holdings, chunks } = moment ?? store;
   let hashes: string[] | undefined;
   const freeze = (): string[] => {
     if (!hashes) moment?.db.freeze();
@@ -95,7 +95,8 @@ async function copyLibrary({ store, vault }: BackupParts, folder: string): Promi
   try {
     freeze();
     await db.copyTo(draft);
-    const damaged = await (store.mode === 'fs' ? copyBlobs : countDamaged)(vault, freeze(), folder);
+    const { rows = [], files = [] } = Object.groupBy(freeze(), (sha256) => (chunks.has(sha256) ? 'rows' : 'files'));
+    const damaged = (await countDamaged(vault, rows)) + (await copyBlobs(vault, files, folder));
     await putToRest(draft);
     await syncFile(draft);
     await moveIntoPlace(draft, join(folder, DATABASE_NAME));

@@ -3,6 +3,7 @@ import { corrupt, requireLength, requireWithinLimits, unsupported } from './faul
 import { pngChunks, requireChecksum, type PngChunk } from './png-chunks.ts';
 import { openFromHeader, readSharpHeader } from './sharp-formats.ts';
 import type { SharpHeader } from './sharp-readings.ts';
+import { readSmallPng } from './small-png.ts';
 
 const [COLOUR, ALPHA] = [2, 4];
 const PIXEL_TYPES = ['IHDR', 'PLTE', 'tRNS', 'IDAT'];
@@ -48,7 +49,10 @@ export async function openPng(bytes: Buffer): Promise<OpenedImage> {
   const header = tagged ? await taggedHeader(bytes, chunks, types) : plainHeader(bytes, types);
 
   const control = chunks.find(({ type }) => type === 'acTL' || type === 'IDAT');
-  if (control?.type !== 'acTL' || bytes.readUInt32BE(control.start) < 2) return openFromHeader(bytes, 'png', header);
-  const { openApng } = await import('./apng.ts');
-  return openApng(bytes, chunks, control, header.icc);
+  if (control?.type === 'acTL' && bytes.readUInt32BE(control.start) >= 2)
+    return (await import('./apng.ts')).openApng(bytes, chunks, control, header.icc);
+  const image = await openFromHeader(bytes, 'png', header);
+  // It may have to be turned.
+  if (types.has('eXIf')) return image;
+  return { ...image, read: async () => readSmallPng(bytes, chunks) ?? image.read() };
 }

@@ -1,7 +1,8 @@
 import type { WebpOptions } from 'sharp';
 import type { VariantSpec } from '../../../shared/plan/specs.ts';
-import { allocateLike, frameOf, framesOf, pipelineOf } from '../pixels.ts';
+import { allocateLike, frameOf, pipelineOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
+import { estimateLosslessBytes } from './lossless-size.ts';
 
 export interface Encoded {
   bytes: Buffer;
@@ -10,12 +11,8 @@ export interface Encoded {
 
 /** The most that sharp takes for a loop count or for a delay in milliseconds. */
 const LARGEST_TIMING = 65535;
-/** Lossless is tried on about this many pixels of a larger picture, to learn whether it is worth trying on all. */
-const TRIAL_PIXELS = 2 ** 15;
-const TRIAL_BANDS = 4;
-/** A trial misses what repeats from afar, and pays for its tables over fewer pixels. */
-const TRIAL_PESSIMISM = 2;
-const TRIAL_OVERHEAD = 300;
+/** On 2,100 pictures from games, lossless never won where its estimate was above the lossy size. This adds a margin. */
+const ESTIMATE_MARGIN = 1.5;
 
 /** A frame that is held too long for sharp goes in several times, and libwebp joins those again. */
 function withShortDelays(raster: Raster): Raster {
@@ -52,22 +49,6 @@ function losslessOptions({ width, height, effort, role }: VariantSpec): WebpOpti
   return { lossless: true, effort: width * height < 1_000_000 ? 2 : 1, quality: 1 };
 }
 
-/** Flat graphics, gradients and few colours pack smaller losslessly. Photographs are several times larger. */
-async function couldBeSmaller(raster: Raster, than: number): Promise<boolean> {
-  const { width, height, channels } = raster;
-  const rows = Math.max(4, Math.round(TRIAL_PIXELS / TRIAL_BANDS / width));
-  if (framesOf(raster) > 1 || height <= 2 * rows * TRIAL_BANDS) return true;
-  const length = rows * width * channels;
-  const data = allocateLike(raster, length * TRIAL_BANDS);
-  for (let band = 0; band < TRIAL_BANDS; band++) {
-    const from = Math.floor(((band + 0.5) * height) / TRIAL_BANDS - rows / 2) * width * channels;
-    data.set(raster.data.subarray(from, from + length), band * length);
-  }
-  const trial = { ...raster, data, height: rows * TRIAL_BANDS };
-  const { length: bytes } = await toWebp(trial, { lossless: true, effort: 1, quality: 1 });
-  return ((bytes - TRIAL_OVERHEAD) * height) / trial.height < TRIAL_PESSIMISM * than;
-}
-
 /** `exact` keeps the colour under alpha 0. Keeping mere black would darken lossy edges, and can triple the bytes. */
 export async function encodeWebp(
   raster: Raster,
@@ -86,7 +67,10 @@ export async function encodeWebp(
     : { quality, effort: effort === 'thorough' ? 4 : kind === 'thumbnail' ? 0 : 2 };
   const exact = kind === 'variant' && (hidesColour || role !== 'color');
   const lossy = { bytes: await toWebp(raster, { ...options, exact }), isLossless: false };
-  if (kind === 'thumbnail' || !(await couldBeSmaller(raster, lossy.bytes.length))) return lossy;
+  // Flat graphics, gradients and few colours pack smaller losslessly. Photographs are several times larger.
+  const isHopeless = (): boolean =>
+    !raster.animation && estimateLosslessBytes(raster) > ESTIMATE_MARGIN * lossy.bytes.length;
+  if (kind === 'thumbnail' || isHopeless()) return lossy;
   const other = await lossless();
   return other.bytes.length <= lossy.bytes.length ? other : lossy;
 }
