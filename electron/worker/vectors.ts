@@ -25,7 +25,8 @@ export function withZRebuilt(raster: Raster): Raster {
   const { data, channels } = raster;
   const half = maxOf(raster) / 2;
   for (let at = 0; at < data.length; at += channels) {
-    const [x, y] = [data[at]! - half, data[at + 1]! - half];
+    const x = data[at]! - half;
+    const y = data[at + 1]! - half;
     data[at + 2] = Math.sqrt(Math.max(0, half * half - x * x - y * y)) + half + 0.5;
   }
   return raster;

@@ -14,9 +14,21 @@ const SMALLEST_STROKE_SHARE = 0.2;
 /** Most blocks are all but one tint, and three of their pixels tell so. */
 const FAINT_TINT = 24;
 
-function tintGap(data: Raster['data'], a: number, b: number): number {
-  const green = data[a + 1]! - data[b + 1]!;
-  return Math.abs(data[a]! - data[b]! - green) + Math.abs(data[a + 2]! - data[b + 2]! - green);
+/** The first block from this one on that is not faint, or `end`. Nearly all the time goes here, so it is kept apart. */
+function nextTinted(data: Raster['data'], from: number, end: number, channels: number, row: number): number {
+  for (let block = from; block < end; block += 2 * channels) {
+    const beside = block + channels;
+    const across = beside + row;
+    const red = data[block]! - data[block + 1]!;
+    const blue = data[block + 2]! - data[block + 1]!;
+    const gap =
+      Math.abs(data[beside]! - data[beside + 1]! - red) +
+      Math.abs(data[beside + 2]! - data[beside + 1]! - blue) +
+      Math.abs(data[across]! - data[across + 1]! - red) +
+      Math.abs(data[across + 2]! - data[across + 1]! - blue);
+    if (gap >= FAINT_TINT) return block;
+  }
+  return end;
 }
 
 const lumaAt = (data: Raster['data'], at: number): number =>
@@ -34,6 +46,17 @@ function isOnStroke(raster: Raster, at: number): boolean {
   );
 }
 
+/** Each block counts by the alpha of its first pixel. */
+function visiblePixels(raster: Raster): number {
+  const { data, width, channels } = raster;
+  const row = width * channels;
+  if (!hasAlphaChannel(raster)) return 4 * (width >> 1) * ((data.length / row) >> 1);
+  let alphas = 0;
+  for (let top = 0; top + row < data.length; top += 2 * row)
+    for (let block = top; block < top + row - channels; block += 2 * channels) alphas += data[block + 3]!;
+  return alphas / 64;
+}
+
 /**
  * Lossy WebP, and JPEG as a rule, keep one colour for every 2×2 pixels at any quality. This tells whether an 8-bit
  * picture would visibly suffer from that, for a tenth of what encoding it costs.
@@ -45,11 +68,10 @@ export function hasFineColour(raster: Raster): boolean {
   const hasAlpha = hasAlphaChannel(raster);
   const corners = Int32Array.of(0, channels, row, row + channels);
   const [reds, blues, weights] = [new Int32Array(4), new Int32Array(4), new Int32Array(4).fill(255)];
-  let [squares, visible, edges, strokes] = [0, 0, 0, 0];
+  let [squares, edges, strokes] = [0, 0, 0];
   for (let top = 0; top + row < data.length; top += 2 * row) {
-    for (let block = top, end = top + row - channels; block < end; block += 2 * channels) {
-      visible += hasAlpha ? data[block + 3]! / 64 : 4;
-      if (tintGap(data, block, block + channels) + tintGap(data, block, block + row + channels) < FAINT_TINT) continue;
+    const end = top + row - channels;
+    for (let block = top; (block = nextTinted(data, block, end, channels, row)) < end; block += 2 * channels) {
       let red = 0;
       let blue = 0;
       let total = 0;
@@ -65,7 +87,8 @@ export function hasFineColour(raster: Raster): boolean {
       red /= total;
       blue /= total;
       for (let corner = 0; corner < 4; corner++) {
-        const [redError, blueError] = [reds[corner]! - red, blues[corner]! - blue];
+        const redError = reds[corner]! - red;
+        const blueError = blues[corner]! - blue;
         const square = ((redError * redError + blueError * blueError) * weights[corner]!) / 255;
         squares += square;
         if (square < VISIBLE_ERROR ** 2) continue;
@@ -74,6 +97,6 @@ export function hasFineColour(raster: Raster): boolean {
       }
     }
   }
-  const isSmeared = 10 * Math.log10((3 * 255 ** 2 * visible) / squares) < POOREST_PSNR;
+  const isSmeared = 10 * Math.log10((3 * 255 ** 2 * visiblePixels(raster)) / squares) < POOREST_PSNR;
   return isSmeared || strokes >= Math.max(FEWEST_STROKE_PIXELS, SMALLEST_STROKE_SHARE * edges);
 }
