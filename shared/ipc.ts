@@ -11,6 +11,7 @@ import {
   type Activity,
   type Asset,
   type AssetDetail,
+  type Changes,
   type ExportSummary,
   type Fidelity,
   type FolderCount,
@@ -183,7 +184,7 @@ export type ResultOf<Name extends RequestName> =
 export type Reply<Result> = { opening: number } & ({ value: Result } | { error: string });
 
 export type AppEvent =
-  | { type: 'changed'; activity: Activity }
+  | { type: 'changed'; activity: Activity; changes: Changes | null }
   | { type: 'libraryChanged' }
   | { type: 'command'; command: CommandId }
   | { type: 'problem'; text: string }

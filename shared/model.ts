@@ -170,6 +170,15 @@ export interface ImportProgress {
   total: number | null;
 }
 
+/** What has been written to a library. */
+export interface Changes {
+  assets: number[];
+  /** An asset came, went or changed its place. One whose status or role alone has changed does not count. */
+  lists: boolean;
+  /** Recipes, games or watched folders. */
+  settings: boolean;
+}
+
 export interface Activity extends Counts {
   paused: boolean;
   /** Why all work has stopped, until that clears. */

@@ -27,6 +27,7 @@ import { Importer } from './sources/importer.ts';
 import { Roots } from './sources/roots.ts';
 import { Watching } from './sources/watching.ts';
 import type { CatalogueQueries } from './store/catalogue.ts';
+import { ChangeLog } from './store/change-log.ts';
 import { BLOBS_FOLDER, createDatabase, databaseOf, holdsDatabase } from './store/database-file.ts';
 import { IdleCheckpoint } from './store/idle-checkpoint.ts';
 import { Session } from './store/session.ts';
@@ -287,6 +288,11 @@ export class Library extends EventEmitter<LibraryEvents> {
       waitingFor: supervisor.waitingFor,
       importing: this.#importer.progress(),
     };
+  }
+
+  /** Begins a record of what is written, for a window that would otherwise have to ask for everything again. */
+  logChanges(): Pick<ChangeLog, 'take'> {
+    return new ChangeLog(this.#store.db);
   }
 
   /** Starts work, and waits until none of these assets is pending, or none at all. Rejects if work stalls. */

@@ -22,6 +22,7 @@ function notifyFinished(errors: number): void {
 
 /** Keeps the window and the taskbar up to date, a few times a second at most. Returns a function that stops it. */
 export function feedActivity(library: Library): () => void {
+  const changeLog = library.logChanges();
   let timer: NodeJS.Timeout | undefined;
   let isStale = false;
   let run: { startedAt: number; errors: number } | undefined;
@@ -41,7 +42,7 @@ export function feedActivity(library: Library): () => void {
     isStale = !!timer;
     if (timer) return;
     const activity = library.activity();
-    tellWindow({ type: 'changed', activity });
+    tellWindow({ type: 'changed', activity, changes: changeLog.take() });
     follow(activity);
     timer = setTimeout(() => {
       timer = undefined;

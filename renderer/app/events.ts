@@ -1,23 +1,11 @@
 import { messageOf } from '../../shared/errors.ts';
-import type { RequestName } from '../../shared/ipc.ts';
 import { openFolder } from '../browsing/list.ts';
-import { highlighted } from '../browsing/selection.ts';
+import { highlighted, useSelection } from '../browsing/selection.ts';
 import { queryClient } from '../ipc/api.ts';
 import { importPasted, reportImport } from '../ipc/importing.ts';
+import { refresh } from '../ipc/refresh.ts';
 import { toast } from '../ui/notices.ts';
 import { isTyping, runCommand, runEditingKey } from './commands.ts';
-
-/** Pushed with the event, changed only by a switch of library, fixed by its hashes or revision, or too costly to ask for often. */
-const NOT_REFRESHED: RequestName[] = [
-  'activity',
-  'libraryState',
-  'storageReport',
-  'teamState',
-  'inspect',
-  'fidelity',
-  'targetReport',
-  'fitToBudget',
-];
 
 export function logFailure(error: unknown, where = ''): void {
   console.error(error);
@@ -28,11 +16,11 @@ export function listenToApp(): void {
   window.artkiln.listen((event) => {
     if (event.type === 'changed') {
       queryClient.setQueryData(['activity'], event.activity);
+      const { changes } = event;
       // Whatever has left the list leaves the selection. If the list cannot be read, its pane says so.
-      highlighted().catch(() => {});
-      void queryClient.invalidateQueries({
-        predicate: ({ queryKey }) => !NOT_REFRESHED.includes(queryKey[0] as RequestName),
-      });
+      if (!changes || changes.assets.some((id) => useSelection.getState().selected.has(id)))
+        highlighted().catch(() => {});
+      refresh(changes);
     }
     // Ids mean nothing in another library, so nothing in memory is worth keeping.
     if (event.type === 'libraryChanged') location.reload();

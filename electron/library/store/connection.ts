@@ -29,6 +29,7 @@ export class Connection {
   /** Answers SQL's `is_held_back(build)`: whether this program is to leave a pending build to its team. */
   isHeldBack: (build: number) => boolean = () => false;
   #handle: Database.Database | undefined;
+  readonly #setUps: ((database: Database.Database) => void)[] = [];
   #isClosed = false;
   #inode: number;
   #statements = new Map<string, Database.Statement>();
@@ -55,9 +56,16 @@ export class Connection {
   }
 
   #open(): Database.Database {
-    return openDatabase(this.path, this.#options).function('is_held_back', (build) =>
-      Number(this.isHeldBack(build as number)),
-    );
+    const database = openDatabase(this.path, this.#options);
+    database.function('is_held_back', (build) => Number(this.isHeldBack(build as number)));
+    for (const setUp of this.#setUps) setUp(database);
+    return database;
+  }
+
+  /** For what lasts only as long as a connection. It runs now, too. */
+  onEachOpen(setUp: (database: Database.Database) => void): void {
+    setUp(this.#database);
+    this.#setUps.push(setUp);
   }
 
   #prepared(sql: string): Database.Statement {
