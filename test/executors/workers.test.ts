@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { describe, expect, test } from 'vitest';
 import { MiB } from '../../shared/numbers.ts';
 import { audit } from '../support/faults/audit.ts';
@@ -12,6 +14,14 @@ test('a worker that dies is replaced, and its job is done by the next', async ()
   workers.obey({});
   expect(await importing).toMatchObject([{ status: 'done' }]);
   expect(outcomesOf(library, 1)).toEqual(['failed', 'done']);
+});
+
+test.skipIf(process.platform !== 'linux')('every thread of a worker runs below normal priority', async () => {
+  const { library, workers, draw } = await rig({ workers: 1 });
+  await importAll(library, [await draw('a.png', 1300)]);
+  const threads = readdirSync(`/proc/${workers.starts()[0].pid}/task`).map(Number);
+  expect(threads.length).toBeGreaterThan(4);
+  expect(threads.filter((thread) => getPriority(thread) <= 0)).toEqual([]);
 });
 
 test('a file is not blamed for a worker that died idle just before it came', async () => {

@@ -28,6 +28,15 @@ describe.skipIf(isWindows).concurrent('SIGKILL', { timeout: 300_000 }, () => {
     expect((await trial.resume()).assets.map(({ status }) => status)).toEqual(Array(12).fill('done'));
   });
 
+  test('among icons that are flushed by the batch loses nothing', async () => {
+    using trial = new Trial('fs');
+    for (let round = 0; round < 6; round++) {
+      for (let n = 0; n < 46; n++) await trial.save(`${n}.png`, { width: 20 });
+      expect(await trial.launch({ dieAt: 70 + 3 * round })).toMatchObject({ wasKilled: true });
+    }
+    expect((await trial.launch()).events.filter(({ moved }) => moved).length).toBeLessThan(46);
+  });
+
   test('at random moments, of the program, the parent or the workers, loses nothing', async () => {
     expect(await killAtRandom({ kills: 12, seed: 4 })).toMatchObject({ kills: 12, libraries: 2 });
   });

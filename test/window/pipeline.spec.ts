@@ -201,3 +201,29 @@ test('a long import shows its progress, and can be cancelled', async ({ home, la
     clearInterval(writer);
   }
 });
+
+test(
+  'while work goes on, the window asks again only for what that changes',
+  { tag: '@electron' },
+  async ({ home, launch }) => {
+    const { app, page, drop, count, button, asset } = await launch({ args: await savePictures(join(home, 'a'), 1) });
+    await expect(count('Done')).toHaveText('1');
+    await button('Pause').click();
+    await asset('picture_0.png').click();
+    await drop([save(join(home, 'later.png'), await picture(1400, 900))]);
+    await expect(asset('later.png')).toBeVisible();
+    await expect(page.getByText(/oldest [1-9]/)).toBeVisible();
+    await app.evaluate(({ ipcMain }) => {
+      const serve = ipcMain._invokeHandlers.get('artkiln:request');
+      globalThis.asked = [];
+      ipcMain._invokeHandlers.set('artkiln:request', (...call) => (globalThis.asked.push(call[1]), serve(...call)));
+    });
+    await button('Resume').click();
+    await expect(asset('later.png').locator('img')).toBeVisible();
+    const asked = await app.evaluate(() => globalThis.asked);
+    expect(asked).toContain('assetPage');
+    expect(asked.filter((name) => ['folders', 'assetDetail', 'listedAmong', 'projectState'].includes(name))).toEqual(
+      [],
+    );
+  },
+);

@@ -130,7 +130,9 @@ export class Vault {
     } catch (error) {
       // A worker cannot tell a lost original from a drive that was away when it looked.
       const seemsDamaged = error instanceof AssetError && error.code === 'original-damaged';
-      if (!seemsDamaged || (await this.faultOf(sha256))) throw error;
+      const fault = seemsDamaged && (await this.faultOf(sha256));
+      // The drive may have come back even since that.
+      if (!seemsDamaged || fault === 'altered' || (fault && !this.seemsWhole({ sha256, size }))) throw error;
       throw new AssetError('read-failed', "The library's drive was away while the stored original was read.");
     } finally {
       if (!path) await discardFiles([content]);
