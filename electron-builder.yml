@@ -16,6 +16,10 @@ files:
   - '!**/node_modules/@parcel/watcher/{src,scripts}/**'
   - '!**/node_modules/{node-addon-api,@emnapi,tslib}/**'
   - '!**/*.d.{cts,mts}'
+# Outside the archive, where a user can read them.
+extraResources:
+  - { from: dist/node/THIRD-PARTY-LICENSES.md, to: licenses/app.md }
+  - { from: dist/renderer/THIRD-PARTY-LICENSES.md, to: licenses/window.md }
 asarUnpack:
   - '**/node_modules/@img/sharp-*/**'
   - '**/*.node'

@@ -1,29 +1,29 @@
 import { readFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vitest/config';
+import { completeLicenses, license } from './.ci/licenses/complete-licenses.ts';
 
 // Native modules stay outside the bundles. Everything else is bundled, so a package holds only what runs.
 const external = ['electron', 'sharp', 'better-sqlite3', '@parcel/watcher'];
-const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 
-/** Basis Universal's script looks for its WebAssembly beside itself, and its licence asks that its notice go with it. */
-const basisFiles: Plugin = {
-  name: 'basis-files',
+/** Basis Universal's script looks for its WebAssembly beside itself. */
+const basisWasm: Plugin = {
+  name: 'basis-wasm',
   applyToEnvironment: ({ name }) => name === 'node',
   generateBundle() {
-    const files = {
-      'basis_encoder.wasm': 'dist/basis/basis_encoder.wasm',
-      'BASIS-NOTICES.md': 'THIRD_PARTY_NOTICES.md',
-    };
-    for (const [fileName, path] of Object.entries(files))
-      this.emitFile({ type: 'asset', fileName, source: readFileSync(`node_modules/ktx2-encoder/${path}`) });
+    const fileName = 'basis_encoder.wasm';
+    this.emitFile({
+      type: 'asset',
+      fileName,
+      source: readFileSync(`node_modules/ktx2-encoder/dist/basis/${fileName}`),
+    });
   },
 };
 
 export default defineConfig({
   root: 'renderer',
   cacheDir: '../.cache/vite',
-  plugins: [react(), basisFiles],
+  plugins: [react(), basisWasm, completeLicenses],
   builder: {},
   environments: {
     // Aimed at Electron's own Chromium, so that light-dark() is left for it to resolve.

@@ -23,43 +23,74 @@ async function threeFormats(home) {
 }
 
 /** Projects, atlases and the report are loaded on demand. */
-async function expectProjectToBuild(home, run) {
+async function expectProjectToBuild(game, run, ...options) {
   const targets = { web: { out: 'out', format: 'ktx2' } };
   save(
-    join(home, 'game/artkiln.json'),
+    join(game, 'artkiln.json'),
     JSON.stringify({ source: 'art', targets, rules: [{ match: 'ui/**', atlas: 'ui' }] }),
   );
-  for (const name of ['wall.png', 'ui/a.png']) save(join(home, 'game/art', name), await picture(64, 64));
-  for (const command of ['build', 'report']) expect(run(command, '--project', join(home, 'game')).status).toBe(0);
-  expect(readdirSync(join(home, 'game/out'))).toEqual(['artkiln-manifest.json', 'ui-0.ktx2', 'ui.json', 'wall.ktx2']);
+  for (const name of ['wall.png', 'ui/a.png']) save(join(game, 'art', name), await picture(64, 64));
+  for (const command of ['build', 'report']) expect(run(command, '--project', game, ...options).status).toBe(0);
+  expect(readdirSync(join(game, 'out'))).toEqual(['artkiln-manifest.json', 'ui-0.ktx2', 'ui.json', 'wall.ktx2']);
+  for (const name of ['ui-0.ktx2', 'wall.ktx2'])
+    expect(readFileSync(join(game, 'out', name), 'latin1')).toMatch(/^.KTX 20/);
 }
 
-/** The team's code is loaded on demand, so only a worker that gets as far as taking jobs shows that it is all there. */
-async function expectWorkerToLoad(start) {
+/** So is the team's code. With no workers of its own, the build ends only if `worker` does the encoding. */
+async function expectWorkerToBuild(game, run, start) {
   if (skipsPostgres) return;
   const server = await startPostgres();
-  const worker = start('worker', '--team', await server.newDatabase());
+  const team = await server.newDatabase();
+  const worker = start('worker', '--team', team);
   let said = '';
-  worker.stderr.on('data', (text) => (said += text));
+  for (const stream of [worker.stdout, worker.stderr]) stream.on('data', (text) => (said += text));
   try {
     await expect.poll(() => said).toContain('Building for');
+    await expectProjectToBuild(game, run, '--team', team, '--workers', '0');
+    await expect.poll(() => said).toMatch(/Built \w+ 64×64/);
   } finally {
     worker.kill();
     await server.remove();
   }
 }
 
+function expectLicensesOf(packages, list) {
+  const texts = new Map(list.split(/^## /m).map((section) => [section.split(' ')[0], section]));
+  for (const name of packages) expect(texts.get(name), name).toMatch(/copyright/i);
+}
+
+/** What is bundled is told from the bundles' own markers, not from the list. */
+function expectNodeLicenses(list) {
+  const folder = join(root, 'dist/node');
+  const scripts = readdirSync(folder).filter((name) => name.endsWith('.js'));
+  const markers = scripts.flatMap((name) => [
+    ...readFileSync(join(folder, name), 'utf8').matchAll(/^\/\/#region .*node_modules\/((?:@[^/]+\/)?[^/]+)/gm),
+  ]);
+  const bundled = new Set(markers.map(([, name]) => name));
+  expect([...bundled]).toEqual(expect.arrayContaining(['commander', 'electron-log', 'ag-psd', 'pgpass']));
+  expectLicensesOf(bundled, list);
+  for (const notice of [/Binomial LLC/, /Syoyo Fujita/, /\| libvips +\| LGPLv3/, /GNU LESSER GENERAL/, /GNU GENERAL/])
+    expect(list).toMatch(notice);
+}
+
 test('the Linux package works outside the checkout, with no Node', async ({ home }) => {
   const app = join(home, 'Art kiln');
   cpSync(join(root, 'dist/packages/linux-unpacked'), app, { recursive: true });
-  const packed = listPackage(join(app, 'resources/app.asar'), { isPack: false }).map((path) => path.split('/')[1]);
-  expect(new Set(packed)).toEqual(new Set(['dist', 'node_modules', 'package.json']));
+  const packed = listPackage(join(app, 'resources/app.asar'), { isPack: false });
+  expect(new Set(packed.map((path) => path.split('/')[1]))).toEqual(new Set(['dist', 'node_modules', 'package.json']));
   const native = join(app, 'resources/app.asar.unpacked/node_modules');
   expect(readdirSync(join(native, '@img'))).toEqual([
     `sharp-libvips-linux-${process.arch}`,
     `sharp-linux-${process.arch}`,
   ]);
   expect(readdirSync(join(native, 'better-sqlite3/prebuilds'))).toEqual([`linux-${process.arch}.node`]);
+
+  expectNodeLicenses(readFileSync(join(app, 'resources/licenses/app.md'), 'utf8'));
+  expectLicensesOf(['react', 'lucide-react'], readFileSync(join(app, 'resources/licenses/window.md'), 'utf8'));
+  expect(readdirSync(app)).toEqual(expect.arrayContaining(['LICENSE.electron.txt', 'LICENSES.chromium.html']));
+  const modules = packed.flatMap((path) => /^(.+)\/package\.json$/.exec(path)?.[1] ?? []);
+  const unlicensed = modules.filter((folder) => !packed.some((path) => path.startsWith(`${folder}/LICENSE`)));
+  expect(unlicensed).toEqual([`/node_modules/@img/sharp-libvips-linux-${process.arch}`]);
 
   // The package's fuses shut out Playwright's own launcher, so it is driven as a browser.
   const files = await threeFormats(home);
@@ -95,20 +126,21 @@ test('the Linux package works outside the checkout, with no Node', async ({ home
   symlinkSync(join(app, 'resources/bin/artkiln'), join(bin, 'artkiln'));
   for (const tool of ['dirname', 'readlink']) symlinkSync(`/usr/bin/${tool}`, join(bin, tool));
   const artkiln = (...words) => spawnSync('artkiln', words, { env: { PATH: bin }, cwd: home, encoding: 'utf8' });
+  const start = (...words) => spawn('artkiln', words, { env: { PATH: bin }, cwd: home });
   expect(JSON.parse(artkiln('status', '--json', '--library', 'library').stdout).done).toBe(3);
   // Large enough for a second thread, whose script and WebAssembly must be found inside the archive.
   const texture = save(join(home, 'wall.png'), await picture(2048, 2048));
   artkiln('recipe', 'color', '--format', 'ktx2', '--widths', 'original', '--library', 'textures');
   const encoded = artkiln('import', texture, '--library', 'textures');
   expect([encoded.status, encoded.stderr]).toEqual([0, expect.not.stringContaining('Error')]);
-  const watching = spawn('artkiln', ['watch', bin, '--library', 'watched'], { env: { PATH: bin }, cwd: home });
+  const watching = start('watch', bin, '--library', 'watched');
   let said = '';
   watching.stderr.on('data', (text) => (said += text));
   await expect.poll(() => said).toContain('Watching');
   watching.kill();
   expect(said).not.toContain('cannot be watched');
-  await expectProjectToBuild(home, artkiln);
-  await expectWorkerToLoad((...words) => spawn('artkiln', words, { env: { PATH: bin }, cwd: home }));
+  await expectProjectToBuild(join(home, 'game'), artkiln);
+  await expectWorkerToBuild(join(home, 'team-game'), artkiln, start);
   expect(artkiln('verify', '--library', 'library')).toMatchObject({ status: 0, stderr: '' });
   expect(artkiln('covers', 'a.png', '--store', 'itch', '--out', 'covers')).toMatchObject({ status: 0, stderr: '' });
   expect(await sharp(join(home, 'covers/itch-cover.jpg')).metadata()).toMatchObject({ width: 630, height: 500 });
@@ -136,8 +168,10 @@ for (const [name, source] of Object.entries(sources)) {
     ]);
     expect(JSON.parse(output)).toMatchObject({ done: 3 });
 
-    await expectProjectToBuild(home, (...words) => spawnSync(command, words));
-    await expectWorkerToLoad((...words) => spawn(command, words));
+    const run = (...words) => spawnSync(command, words);
+    await expectProjectToBuild(join(home, 'game'), run);
+    await expectWorkerToBuild(join(home, 'team-game'), run, (...words) => spawn(command, words));
+    expectNodeLicenses(readFileSync(join(home, 'node_modules/artkiln/dist/node/THIRD-PARTY-LICENSES.md'), 'utf8'));
 
     const asNode20 = `data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.20.0'})`;
     expect(spawnSync(process.execPath, ['--import', asNode20, command, 'status'], { encoding: 'utf8' })).toMatchObject({
