@@ -4,7 +4,7 @@ export const readableExtensions: string[] = [
   'tga', 'targa', 'bmp', 'psd', 'psb', 'dds', 'ktx2', 'exr', 'hdr', 'svg', 'svgz',
 ];
 
-export interface UnreadFormat {
+interface UnreadFormat {
   /** Completes "This is …". */
   label: string;
   /** Completes "Export it as …". */

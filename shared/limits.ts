@@ -1,5 +1,7 @@
+import { MiB } from './numbers.ts';
+
 /** Electron cannot allocate the last few MiB below 2 GiB. A file is held in one array, and so are its decoded pixels. */
-export const MAX_ARRAY_BYTES = 2040 * 2 ** 20;
+export const MAX_ARRAY_BYTES = 2040 * MiB;
 export const MAX_FILE_BYTES = MAX_ARRAY_BYTES;
 /** Counted over all frames of an animation. */
 export const MAX_PIXELS = 16384 * 16384;

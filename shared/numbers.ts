@@ -7,3 +7,7 @@ export function clamp(value: number, low: number, high: number): number {
 export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
+
+export function mix(from: number, to: number, share: number): number {
+  return from + (to - from) * share;
+}

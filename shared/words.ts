@@ -10,7 +10,7 @@ import type {
   ValueRange,
 } from './model.ts';
 
-/** Sentences that the window and the command line both say. */
+// Sentences that the window and the command line both say.
 
 export function formatCount(count: number): string {
   // Not toLocaleString: loading its data would cost every command 15 ms.
@@ -49,7 +49,8 @@ export function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1) || path;
 }
 
-function tally(parts: Record<string, number>, otherwise: string): string {
+/** Such as "2 added, 1 skipped". Counts of zero are left out. */
+export function listCounts(parts: Record<string, number>, otherwise = ''): string {
   const said = Object.entries(parts).flatMap(([what, count]) => (count > 0 ? `${formatCount(count)} ${what}` : []));
   return said.join(', ') || otherwise;
 }
@@ -78,7 +79,7 @@ export function describeImport(summary: ImportSummary, errors: AssetFailure[] = 
     [`failed (${someNames(errors.map(({ name }) => name))})`]: errors.length,
     [`not imported (${someNames(failed.map(({ path }) => path))})`]: failed.length,
   };
-  return `${cancelled ? 'Import cancelled: ' : ''}${tally(parts, cancelled ? 'nothing stored' : 'No images found')}`;
+  return `${cancelled ? 'Import cancelled: ' : ''}${listCounts(parts, cancelled ? 'nothing stored' : 'No images found')}`;
 }
 
 export function describeImpact({ rebuilds, undecided }: RecipeImpact): string {
@@ -96,7 +97,7 @@ export function describeExport({ written, unchanged, removed, notDone, outOfDate
     [`out of date (${someNames(outOfDate)})`]: outOfDate.length,
     'left out (not done)': notDone,
   };
-  return tally(parts, 'Nothing to export');
+  return listCounts(parts, 'Nothing to export');
 }
 
 export const OUT_OF_DATE = 'Out of date: it is pending or in error, so its last good variants were exported.';

@@ -5,7 +5,7 @@ import type { EngineId } from '../../shared/project/engines.ts';
 import { PROJECT_FILE, type BuildReport } from '../../shared/project/model.ts';
 import { ConfigError } from '../../shared/project/read-config.ts';
 import { describeStanding, formatMemory } from '../../shared/report/words.ts';
-import { counted, formatCount } from '../../shared/words.ts';
+import { counted, formatCount, listCounts } from '../../shared/words.ts';
 import { loadProjects, type Library, type Project } from '../library/library.ts';
 import { conclude, inLibrary, UsageError, type GlobalOptions } from './context.ts';
 import { keepMemoryFlat, untilInterrupted } from './long-runs.ts';
@@ -69,11 +69,9 @@ function summaryOf({ written, removed, unchanged, encoded, fromTeam, errors, lef
     removed: removed.length,
     failed: errors.length,
   };
-  const news = Object.entries(counts).flatMap(([word, count]) => (count > 0 ? `${formatCount(count)} ${word}` : []));
+  const news = listCounts(counts);
   return [
-    news.length > 0
-      ? [...news, `${formatCount(unchanged)} unchanged`].join(', ')
-      : `Up to date: ${counted(unchanged, 'file')}`,
+    news ? `${news}, ${formatCount(unchanged)} unchanged` : `Up to date: ${counted(unchanged, 'file')}`,
     ...(leftOut > 0 ? [`Left out: ${counted(leftOut, 'file')} that no rule copies`] : []),
   ];
 }

@@ -5,7 +5,7 @@ const load = (): Promise<typeof import('./project-actions.ts')> => import('./pro
 
 const collect = (value: string, values: string[] = []): string[] => [...values, value];
 
-export const targetOption = (): Option =>
+const targetOption = (): Option =>
   new Option('--target <name>', 'only this target (may be repeated)').argParser(collect);
 
 export function addProjectCommands(program: Command): void {

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { clamp } from '../numbers.ts';
 import type { VariantFormat } from '../recipe.ts';
 import type { Role } from '../roles.ts';
 
@@ -104,8 +105,7 @@ export function mergeUses(first: ImageUse | undefined, second: ImageUse): ImageU
 export function* usesIn(gltf: Gltf, model: string): Iterable<[string | undefined, ImageUse]> {
   for (const material of gltf.materials ?? []) {
     const opacity = material.pbrMetallicRoughness?.baseColorFactor?.[3] || 1;
-    const cutoff =
-      material.alphaMode === 'MASK' ? Math.min(1, Math.max(0, (material.alphaCutoff ?? 0.5) / opacity)) : undefined;
+    const cutoff = material.alphaMode === 'MASK' ? clamp((material.alphaCutoff ?? 0.5) / opacity, 0, 1) : undefined;
     for (const { slot, texture: at } of slotsIn(material)) {
       const texture = gltf.textures?.[at] ?? {};
       const picture = gltf.samplers?.[texture.sampler ?? -1]?.magFilter === NEAREST ? 'pixel' : 'color';

@@ -30,7 +30,7 @@ const driveProblems = {
   network: [null, 'It is on a network drive, where its database would be damaged. Copy it to a local drive.'],
 } as const;
 
-export type DriveProblem = keyof typeof driveProblems;
+type DriveProblem = keyof typeof driveProblems;
 
 /** Something is wrong with the library's own storage, which is no fault of any asset. */
 export class DriveFault extends Error {

@@ -66,7 +66,10 @@ function idBehind(file: string, ids: Map<string, number>): number | undefined {
 }
 
 /** An entry that stays as it was, saying whether the asset has moved on since. */
-export function flagged({ name, role, outOfDate: _before, ...rest }: Entry, { status, variants }: ListedAsset): Entry {
+export function withOutOfDateFlag(
+  { name, role, outOfDate: _before, ...rest }: Entry,
+  { status, variants }: ListedAsset,
+): Entry {
   const hashesOf = (files: { sha256: string }[]): string => files.map(({ sha256 }) => sha256).join();
   const isCurrent = status === 'done' && hashesOf(variants) === hashesOf(rest.variants);
   return { name, role, outOfDate: isCurrent ? undefined : true, ...rest };

@@ -9,7 +9,7 @@ import { knownAt } from '../sources/intake.ts';
 import type { Roots } from '../sources/roots.ts';
 import type { ListedAsset } from '../store/catalogue.ts';
 import type { Store } from '../store/store.ts';
-import { EarlierExport, flagged } from './earlier-export.ts';
+import { EarlierExport, withOutOfDateFlag } from './earlier-export.ts';
 import {
   entryFor,
   firstFileOf,
@@ -22,7 +22,7 @@ import {
 } from './manifest.ts';
 import { Mirror, type MirrorResult, type WantedFile } from './mirror.ts';
 
-export interface ExportParts {
+interface ExportParts {
   store: Pick<Store, 'assets' | 'catalogue' | 'settings'>;
   vault: Vault;
   ledger: Ledger;
@@ -124,7 +124,9 @@ export function exportAssets(
     const isLeftAlone = (entry: Entry): boolean => !written.has(namedBy(entry));
     const foreign = earlier.filter((entry) => isForeign(entry) && isLeftAlone(entry));
     const staying = new Map([...sound].filter(isLeftAlone).map((entry) => [namedBy(entry)!, entry]));
-    const kept = (await assetsIn(store, [...staying.keys()])).map((asset) => flagged(staying.get(asset.id)!, asset));
+    const kept = (await assetsIn(store, [...staying.keys()])).map((asset) =>
+      withOutOfDateFlag(staying.get(asset.id)!, asset),
+    );
 
     const result = await mirror.sync({
       wanted,

@@ -31,7 +31,19 @@ export interface WantedFile {
   isLate?: boolean;
 }
 
-export interface MirrorOrder {
+interface MirrorOptions {
+  /** By default the record is kept in the folder. */
+  keeperFor?(folder: string): RecordKeeper;
+  /** Nothing is changed. The result says what would be. */
+  isDry?: boolean;
+  owner?: string;
+  /** A file that has become somebody's source art is no longer ours, whatever the record says. */
+  isSource?(path: string): boolean;
+  /** Called once, if another program has the folder. */
+  onWait?(): void;
+}
+
+interface MirrorOrder {
   wanted: WantedFile[];
   /** Asked of each file that Artkiln wrote and that is not wanted now. */
   isStale(file: string, owner: string | undefined): boolean;
@@ -191,30 +203,31 @@ export class Mirror {
     return !!hashes && (hashes.includes(present) || present === EMPTY) && !this.#isSource(join(this.path, file));
   }
 
-  async #forEach<Item extends { file: string }>(items: Item[], work: (item: Item) => Promise<unknown>): Promise<void> {
+  async #tryEach<Item extends { file: string }>(items: Item[], work: (item: Item) => Promise<unknown>): Promise<void> {
     await pMap(items, (item) => work(item).catch((error) => this.#result.failed.set(item.file, error)), AT_ONCE);
   }
 
   async #write(wanted: WantedFile[]): Promise<void> {
-    const due: (WantedFile & { stamp?: string; isAnothers: boolean })[] = [];
+    const due: (WantedFile & { signature?: string; isAnothers: boolean })[] = [];
     const taken = new Set<string>();
-    await this.#forEach(wanted, async (each) => {
+    await this.#tryEach(wanted, async (each) => {
       if (taken.has(each.file)) throw new Error('Two assets would have this name. Rename one.');
       taken.add(each.file);
-      const stamp = signatureAt(join(this.path, each.file));
+      const signature = signatureAt(join(this.path, each.file));
       const owner = this.record.get(each.file)?.owner;
       const isAnothers = !!owner && owner !== this.#owner && existsSync(join(this.path, each.file));
-      if (await this.#needsWriting(each, stamp)) due.push({ ...each, stamp, isAnothers });
+      if (await this.#needsWriting(each, signature)) due.push({ ...each, signature, isAnothers });
     });
     if (this.#isDry) for (const { file } of due) this.#result.written.push(file);
     if (due.length === 0 || this.#isDry) return;
     // The record goes first, so that a killed run still knows its files and a watcher never takes them for art.
     await this.#saveRecord();
-    await this.#forEach(due, async ({ file, sha256, read, stamp, isAnothers }) => {
+    await this.#tryEach(due, async ({ file, sha256, read, signature, isAnothers }) => {
       const path = join(this.path, file);
       await this.#makeSubfolder(dirname(path));
       await replaceFile(path, read(), () => {
-        if (signatureAt(path) !== stamp) throw new Error('It was edited during the export, so it is left as it is.');
+        if (signatureAt(path) !== signature)
+          throw new Error('It was edited during the export, so it is left as it is.');
       });
       this.record.set(file, { hashes: [sha256], owner: this.#owner, signature: signatureAt(path) });
       this.#result.written.push(file);
@@ -244,12 +257,12 @@ export class Mirror {
   }
 
   async #remove(files: string[]): Promise<void> {
-    await this.#forEach(
+    await this.#tryEach(
       files.map((file) => ({ file })),
       async ({ file }) => {
         const path = join(this.path, file);
         const present = await this.#hashOf(file);
-        if (present && this.#isUntouched(file, present) && this.#holds(dirname(path))) {
+        if (present && this.#isUntouched(file, present) && this.#isInside(dirname(path))) {
           if (!this.#isDry) await rm(path);
           this.#result.removed.push(file);
         } else if (present) this.#result.released.push(file);
@@ -264,7 +277,7 @@ export class Mirror {
   async #prune(folder: string): Promise<void> {
     try {
       for (; folder !== this.path; folder = dirname(folder)) {
-        if (!this.#holds(dirname(folder))) return;
+        if (!this.#isInside(dirname(folder))) return;
         await rmdir(folder).catch(nullIfMissing);
         this.#subfolders.delete(folder);
       }
@@ -278,12 +291,12 @@ export class Mirror {
     const folders = new Set([this.path, ...[...this.record.keys()].map((file) => dirname(join(this.path, file)))]);
     const clear = async (folder: string): Promise<void> => {
       const drafts = (await readdir(folder).catch(() => [])).filter(isDraftName);
-      if (drafts.length > 0 && this.#holds(folder)) for (const name of drafts) await rm(join(folder, name));
+      if (drafts.length > 0 && this.#isInside(folder)) for (const name of drafts) await rm(join(folder, name));
     };
     await pMap(folders, clear, AT_ONCE);
   }
 
-  #holds(folder: string): boolean {
+  #isInside(folder: string): boolean {
     return isWithin(this.path, realPath(folder));
   }
 
@@ -293,7 +306,7 @@ export class Mirror {
     const make = async (): Promise<void> => {
       await this.#makeSubfolder(dirname(folder));
       await makeFolders(folder);
-      if (!this.#holds(folder)) throw new Error('A link leads out of the export folder.');
+      if (!this.#isInside(folder)) throw new Error('A link leads out of the export folder.');
     };
     const made = this.#subfolders.get(folder) ?? make();
     this.#subfolders.set(folder, made);
@@ -306,16 +319,4 @@ export class Mirror {
       throw new LibraryError(`Cannot export to ${this.path}: ${explainFileFault(error)}`);
     });
   }
-}
-
-export interface MirrorOptions {
-  /** By default the record is kept in the folder. */
-  keeperFor?(folder: string): RecordKeeper;
-  /** Nothing is changed. The result says what would be. */
-  isDry?: boolean;
-  owner?: string;
-  /** A file that has become somebody's source art is no longer ours, whatever the record says. */
-  isSource?(path: string): boolean;
-  /** Called once, if another program has the folder. */
-  onWait?(): void;
 }

@@ -72,7 +72,7 @@ export class Pictures {
 
   /** Draws the sample art into a folder, leaving alone what is there. */
   async drawSamples(folder: string, which: TaskInput<'samples'> = {}): Promise<void> {
-    for (const { name, bytes } of await this.#parts.pool.run('samples', which, { fileSize: 2 ** 20, urgent: true })) {
+    for (const { name, bytes } of await this.#parts.pool.run('samples', which, { fileSize: MiB, urgent: true })) {
       await makeFolders(dirname(join(folder, name)));
       await writeFile(join(folder, name), bytes, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'EEXIST') throw error;

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Findings } from './walk.ts';
 
-export interface FeedListener {
+interface FeedListener {
   changed(path: string, isNew: boolean): void;
   failed(problem: string): void;
 }

@@ -18,7 +18,7 @@ interface RootListener {
   onMoved(): void;
 }
 
-export interface NamedFolder {
+interface NamedFolder {
   folder: string;
   name: string;
 }

@@ -68,7 +68,7 @@ async function requireEmpty(folder: string): Promise<void> {
 }
 
 /** A backup stays as it was taken: opening it watches nothing and resumes no import. */
-async function putToRest(path: string): Promise<void> {
+async function stopAutomaticWork(path: string): Promise<void> {
   const copy = connect(path, { alone: true });
   try {
     await copy.db.write(() => {
@@ -96,7 +96,7 @@ async function copyLibrary({ store, vault }: BackupParts, folder: string): Promi
     freeze();
     await db.copyTo(draft);
     const damaged = await (store.mode === 'fs' ? copyBlobs : countDamaged)(vault, freeze(), folder);
-    await putToRest(draft);
+    await stopAutomaticWork(draft);
     await syncFile(draft);
     await moveIntoPlace(draft, join(folder, DATABASE_NAME));
     await syncFolder(folder);

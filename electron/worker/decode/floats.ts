@@ -5,7 +5,7 @@ import { opaqueIfAlphaUnused } from './alpha.ts';
 import { requireOneArray } from './faults.ts';
 import { toneMap } from './tone-map.ts';
 
-export interface FloatHeader extends Pick<OpenedImage, 'format' | 'width' | 'height' | 'lacksBlue'> {
+interface FloatHeader extends Pick<OpenedImage, 'format' | 'width' | 'height' | 'lacksBlue'> {
   channels: number;
   premultiplied?: boolean;
   /** The last channel is not transparency. */

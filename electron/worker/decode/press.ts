@@ -1,3 +1,4 @@
+import { mix } from '../../../shared/numbers.ts';
 import type { Raster } from '../raster.ts';
 
 /**
@@ -41,8 +42,4 @@ export function printOnPress(inks: Uint8Array, width: number, height: number, ha
   }
   if (hasAlpha) for (let from = 4, to = 3; to < data.length; from += step, to += channels) data[to] = inks[from]!;
   return { data: new Uint8Array(data.buffer), width, height, channels };
-}
-
-function mix(from: number, to: number, share: number): number {
-  return from + (to - from) * share;
 }

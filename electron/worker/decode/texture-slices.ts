@@ -12,7 +12,7 @@ import { still } from './still.ts';
 import type { AlphaMode, Encoding } from './texture-encodings.ts';
 
 /** The faces or slices of one level of a DDS or KTX2 file. The size is that of each. */
-export interface Slices extends Size {
+interface Slices extends Size {
   format: string;
   encoding: Encoding;
   alpha: AlphaMode;

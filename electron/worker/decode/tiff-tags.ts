@@ -18,11 +18,12 @@ export const tags = {
   tileOffsets: 324,
   tileBytes: 325,
   extraSamples: 338,
+  profile: 34675,
 };
 
 const TYPE_BYTES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
 
-export interface TiffPage {
+interface TiffPage {
   values: TiffTags;
   /** Where the last of its tags' values ends. */
   end: number;

@@ -1,4 +1,5 @@
 import type { Samples } from '../raster.ts';
+import { tags } from './tiff-tags.ts';
 
 const photometric = { grey: 1, rgb: 2, cmyk: 5, lab: 8 };
 const colourCounts = { grey: 1, rgb: 3, cmyk: 4, lab: 3 };
@@ -19,16 +20,16 @@ export interface DevicePixels {
 /** sharp's raw input has no profile and no CMYK or Lab, but a plain TIFF around the same bytes has. */
 export function wrapAsTiff({ data, width, height, channels, space, profile = new Uint8Array() }: DevicePixels): Buffer {
   const entries: [tag: number, type: number, value: number, count?: number][] = [
-    [256, LONG, width],
-    [257, LONG, height],
-    [258, SHORT, data.BYTES_PER_ELEMENT * 8],
-    [262, SHORT, photometric[space]],
-    [273, LONG, PROFILE_START + profile.length],
-    [277, SHORT, channels],
-    [279, LONG, data.byteLength],
+    [tags.width, LONG, width],
+    [tags.height, LONG, height],
+    [tags.bits, SHORT, data.BYTES_PER_ELEMENT * 8],
+    [tags.photometric, SHORT, photometric[space]],
+    [tags.stripOffsets, LONG, PROFILE_START + profile.length],
+    [tags.samples, SHORT, channels],
+    [tags.stripBytes, LONG, data.byteLength],
   ];
-  if (channels > colourCounts[space]) entries.push([338, SHORT, STRAIGHT_ALPHA]);
-  if (profile.length > 0) entries.push([34675, BYTES, PROFILE_START, profile.length]);
+  if (channels > colourCounts[space]) entries.push([tags.extraSamples, SHORT, STRAIGHT_ALPHA]);
+  if (profile.length > 0) entries.push([tags.profile, BYTES, PROFILE_START, profile.length]);
 
   const header = Buffer.alloc(PROFILE_START);
   header.write('II*\0\x08', 'latin1');

@@ -16,7 +16,7 @@ const SHOULDER = 0.6;
 const BRIGHTEST_AVERAGE = 0.4;
 
 /** Not-a-number becomes 0. */
-function clamp(value: number): number {
+function saturate(value: number): number {
   return value > 0 ? Math.min(value, 1) : 0;
 }
 
@@ -63,13 +63,13 @@ export function toneMap({ colours, alpha, width, height, premultiplied, isBright
   for (const [channel, plane] of colours.entries()) {
     for (let from = 0, to = channel; from < plane.length; from++, to += channels) {
       const light = plane[from]! * exposure;
-      data[to] = srgbOfLinear[(clamp(isBright ? rollOff(light) : light) * 16383 + 0.5) | 0]!;
+      data[to] = srgbOfLinear[(saturate(isBright ? rollOff(light) : light) * 16383 + 0.5) | 0]!;
     }
   }
   if (alpha) {
     const isUsed = alpha.some((value) => value > 0);
     for (let from = 0, to = channels - 1; from < alpha.length; from++, to += channels) {
-      data[to] = isUsed ? clamp(alpha[from]!) * 255 + 0.5 : 255;
+      data[to] = isUsed ? saturate(alpha[from]!) * 255 + 0.5 : 255;
     }
     if (premultiplied) straighten(data, channels);
   }

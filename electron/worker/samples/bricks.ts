@@ -1,6 +1,6 @@
-import { clamp } from '../../../shared/numbers.ts';
+import { clamp, mix } from '../../../shared/numbers.ts';
 import type { Raster } from '../raster.ts';
-import { clouds, mix, scatter } from './noise.ts';
+import { clouds, scatter } from './noise.ts';
 
 const SIDE = 1024;
 const ROWS = 8;

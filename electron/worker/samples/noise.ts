@@ -1,3 +1,5 @@
+import { mix } from '../../../shared/numbers.ts';
+
 /** A repeatable number from 0 to 1 for each pair of whole numbers. */
 export function scatter(x: number, y: number): number {
   const mixed = Math.imul(x, 0x27d4eb2d) ^ Math.imul(y + 0x3c6ef372, 0x165667b1);
@@ -6,7 +8,6 @@ export function scatter(x: number, y: number): number {
 }
 
 const ease = (t: number): number => t * t * (3 - 2 * t);
-export const mix = (a: number, b: number, t: number): number => a + (b - a) * t;
 
 /** Smooth noise from 0 to 1 that tiles over the unit square. */
 export function clouds(u: number, v: number, cells: number, octaves: number): number {

@@ -1,8 +1,9 @@
 import type { Sharp } from 'sharp';
+import { clamp, mix } from '../../../shared/numbers.ts';
 import { pipelineOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { sharp } from '../sharp.ts';
-import { clouds, mix, scatter } from './noise.ts';
+import { clouds, scatter } from './noise.ts';
 
 const SIDE = 1024;
 const SMALL_SIDE = 256;
@@ -11,7 +12,7 @@ function smallPlaster(): Raster {
   const data = new Uint8Array(SMALL_SIDE * SMALL_SIDE * 3);
   for (let at = 0; at < SMALL_SIDE * SMALL_SIDE; at++) {
     const [u, v] = [(at % SMALL_SIDE) / SMALL_SIDE, Math.floor(at / SMALL_SIDE) / SMALL_SIDE];
-    const [moss, grain] = [Math.min(1, Math.max(0, clouds(u, v, 4, 5) * 4 - 1.8)), 0.8 + clouds(u, v, 16, 3) * 0.3];
+    const [moss, grain] = [clamp(clouds(u, v, 4, 5) * 4 - 1.8, 0, 1), 0.8 + clouds(u, v, 16, 3) * 0.3];
     data.set([mix(214, 84, moss) * grain, mix(200, 118, moss) * grain, mix(172, 58, moss) * grain], at * 3);
   }
   return { data, width: SMALL_SIDE, height: SMALL_SIDE, channels: 3 };
@@ -26,7 +27,7 @@ function gritty(raster: Raster): Raster {
   return { ...raster, data: new Uint8Array(data.buffer) };
 }
 
-/** Honest bricks, and one of each mistake: a duplicate, an upscaled texture and a flat map. */
+/** Bricks with no waste, and one of each mistake: a duplicate, an upscaled texture and a flat map. */
 export function projectTextures(smoothAlbedo: Raster, smoothOrm: Raster): Record<string, Sharp> {
   const albedo = gritty(smoothAlbedo);
   return {
