@@ -1,6 +1,8 @@
+import { findingKinds } from '../report/model.ts';
+
 /** Their values are names and paths, which are taken as they are written. */
-const TEXT_KEYS = new Set(['$schema', 'source', 'ignore', 'out', 'match', 'target', 'atlas']);
-const PATH_KEYS = new Set(['source', 'ignore', 'out', 'match', 'atlas']);
+const TEXT_KEYS = new Set(['$schema', 'target']);
+const PATH_KEYS = new Set(['source', 'ignore', 'protect', 'out', 'match', 'atlas', ...findingKinds]);
 
 const WORDS = new Map<string, unknown>(
   Object.entries({

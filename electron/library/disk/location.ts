@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -23,5 +23,7 @@ export function locateLibrary(option: string | undefined): Location {
 
 export function rememberLibrary(folder: string): void {
   mkdirSync(dataFolder(), { recursive: true });
-  writeFileSync(choiceFile(), folder);
+  const draft = `${choiceFile()}.new`;
+  writeFileSync(draft, folder, { flush: true });
+  renameSync(draft, choiceFile());
 }
