@@ -3,10 +3,10 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { defaultRecipes } from '../../shared/recipe.ts';
-import { picture, pngOf, paint, save } from '../support/images.ts';
+import { paint, picture, pngOf, save } from '../support/images.ts';
 import { assetsIn, importAll, openLibrary, temporaryFolder } from '../support/library.ts';
+import { manifestIn } from './manifest-in.ts';
 
-const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8')).assets;
 const isLinux = process.platform === 'linux';
 
 async function libraryOf(names, options = {}) {

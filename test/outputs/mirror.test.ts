@@ -7,8 +7,8 @@ import { sha256Of } from '../support/faults/audit.ts';
 import { isWindows } from '../support/faults/processes.ts';
 import { picture, save } from '../support/images.ts';
 import { cli, contentsOf, importAll, openLibrary, temporaryFolder } from '../support/library.ts';
+import { manifestIn } from './manifest-in.ts';
 
-const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8')).assets;
 const filesIn = (folder) =>
   Object.entries(contentsOf(folder)).flatMap(([name, kind]) => (kind === 'folder' ? [] : name));
 const narrow = { ...defaultRecipes.color, widths: [10] };

@@ -1,27 +1,10 @@
-import {
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  truncateSync,
-  appendFileSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { picture, save, savePictures } from '../support/images.ts';
-import { assetsIn, importAll, openLibrary, temporaryFolder } from '../support/library.ts';
-
-const namesIn = (library, query = {}) => library.catalogue.byIds(library.catalogue.ids(query)).map(({ name }) => name);
-const isWindows = process.platform === 'win32';
-
-async function folderOf(...names) {
-  const folder = join(temporaryFolder(), 'props');
-  for (const [seed, name] of names.entries()) save(join(folder, name), await picture(24, 24, seed));
-  return folder;
-}
+import { isWindows } from '../support/faults/processes.ts';
+import { picture, save } from '../support/images.ts';
+import { assetsIn, cli, contentsOf, importAll, openLibrary, temporaryFolder } from '../support/library.ts';
+import { folderOf, game, namesIn } from './folders.ts';
 
 test('a folder keeps its tree, and everything left out has a reason', async () => {
   const clutter = ['Thumbs.db', '.DS_Store', '._wall.png', 'wall.png.meta', 'wall.png.import', '.git/logo.png'];
@@ -64,38 +47,6 @@ test('a file past 2 GiB is refused without being stored', async () => {
   expect(library.counts().originalBytes).toBe(0);
 });
 
-test('new bytes at a path are a revision: old previews stay until it is done, and the old one can be restored', async () => {
-  const path = save(join(temporaryFolder(), 'wall.png'), await picture(900, 90, 1));
-  const library = await openLibrary();
-  const [first] = await importAll(library, [path]);
-  save(path, readFileSync(path));
-  expect(await library.importer.run([path])).toMatchObject({ unchanged: 1, updated: 0 });
-
-  library.setPaused(true);
-  save(path, await picture(500, 50, 2));
-  expect(await library.importer.run([path])).toMatchObject({ updated: 1, ids: [first.id] });
-  expect(library.catalogue.detail(first.id)).toMatchObject({
-    status: 'pending',
-    variants: first.variants,
-    thumbnail: first.thumbnail,
-  });
-  library.setPaused(false);
-  await library.workThrough();
-  expect(library.catalogue.detail(first.id)).toMatchObject({
-    variants: [{ width: 500 }],
-    revisions: [{}, { sha256: first.sha256 }],
-  });
-
-  await library.edits.restoreRevision(first.id, first.sha256);
-  await library.workThrough();
-  expect(assetsIn(library)).toEqual([first]);
-
-  // Version control touches files without changing them, which must not undo the restore.
-  save(path, readFileSync(path));
-  await library.watching.follow(join(path, '..'), { remember: false });
-  expect(assetsIn(library)).toMatchObject([{ sha256: first.sha256, status: 'done' }]);
-});
-
 test('two files with one name are both kept, and a file dropped alone later joins its folder', async () => {
   const [one, other] = [await folderOf('a.png'), await folderOf('b.png', 'a.png')];
   const library = await openLibrary();
@@ -109,104 +60,47 @@ test('two files with one name are both kept, and a file dropped alone later join
   expect(namesIn(library, { search: 'props' })).toEqual(['a.png']);
 });
 
-test('a cancelled import keeps what it had stored', async () => {
-  const folder = temporaryFolder();
-  await savePictures(folder, 100);
-  const library = await openLibrary();
-  library.on('change', () => library.counts().pending > 0 && void library.importer.cancel());
-  const { cancelled, added } = await library.importer.run([folder]);
-  expect(cancelled && added > 0 && added < 100).toBe(true);
-  expect(library.counts().pending).toBe(added);
-});
+describe('names', () => {
+  test('importing a parent folder renames no export, and joins the trees', async () => {
+    const { home, art, library } = await game('a.png');
+    await importAll(library, [art, save(join(home, 'ui/alone.png'), await picture(8, 8, 3))]);
+    const out = temporaryFolder();
+    await library.export(out);
+    const before = contentsOf(out);
+    await importAll(library, [home]);
+    await library.export(out);
+    expect(contentsOf(out)).toEqual(before);
+    expect(library.catalogue.folders().map(({ path }) => path)).toEqual(['game/art', 'game/ui']);
+    expect((await cli('export', out, '--only', 'art', '--library', library.folder)).status).toBe(0);
+  });
 
-test('search takes substrings, any case, CJK and punctuation as plain text', async () => {
-  const names = [
-    'T_Door_N.png',
-    '石壁テクスチャ.png',
-    'Ele\u0301phant.png',
-    '100%_#1.png',
-    'tile_10.png',
-    'tile_2.png',
-  ];
-  const library = await openLibrary();
-  await library.importer.run([await folderOf(...names)]);
-  const found = (search) => namesIn(library, { search }).map((name) => name.slice('props/'.length));
-  expect(found('oOR_n')).toEqual(['T_Door_N.png']);
-  for (const search of ['壁', '石壁', 'テクスチャ']) expect(found(search)).toEqual(['石壁テクスチャ.png']);
-  expect(found('ELÉPH')).toEqual(['Eléphant.png']);
-  expect(found('%')).toEqual(['100%_#1.png']);
-  expect(found('png tile')).toEqual(['tile_2.png', 'tile_10.png']);
-  for (const search of ['"tile', 'til*', "' OR 1=1 --", 'NEAR(tile)']) expect(found(search)).toEqual([]);
-});
+  test('two folders with one name stay apart, and a watched subfolder shows its assets', async () => {
+    const [{ art, library }, other] = [await game('a.png', 'sub/b.png'), await game('z.png', 'a.png')];
+    await library.importer.run([art, other.art]);
+    expect(namesIn(library, { folder: 'art~2' })).toEqual(['art~2/a.png', 'art~2/z.png']);
+    await library.watching.follow(join(art, 'sub'), { remember: true });
+    const [{ folder }] = await library.watching.remembered();
+    expect(namesIn(library, { folder })).toEqual(['art/sub/b.png']);
+  });
 
-describe('a watched folder', () => {
-  const settled = (library, check) => expect.poll(() => assetsIn(library), { timeout: 30_000 }).toMatchObject(check);
-  async function watching(folder, options) {
-    const library = await openLibrary(options);
-    library.start();
-    await library.watching.follow(folder, { remember: true });
-    return library;
-  }
-
-  test('turns a save by rename, and a slow copy, into one done asset each', async () => {
-    const folder = await folderOf('door.png');
-    const library = await watching(folder);
-    writeFileSync(join(folder, 'ps1A2B.tmp'), await picture(300, 200));
-    rmSync(join(folder, 'door.png'));
-    renameSync(join(folder, 'ps1A2B.tmp'), join(folder, 'door.png'));
-    const slow = await picture(500, 400);
-    mkdirSync(join(folder, 'new'));
-    for (let part = 0; part < 5; part++) {
-      appendFileSync(
-        join(folder, 'new/slow.png'),
-        slow.subarray(Math.floor((slow.length * part) / 5), Math.floor((slow.length * (part + 1)) / 5)),
-      );
-      await setTimeout(300);
-    }
-    await settled(library, [
-      { name: 'props/door.png', status: 'done', facts: { width: 300 } },
-      { name: 'props/new/slow.png', status: 'done', facts: { width: 500 } },
+  test("clutter is told by kind, and only an export that is untouched is Artkiln's own", async () => {
+    const { art, library } = await game('robot.part/arm.png', 'sessions/b.png', '$RECYCLE.BIN/c.png');
+    await importAll(library, [art]);
+    await library.export(join(art, 'out'));
+    save(join(art, 'out/art/sessions/b.png-24.webp'), await picture(9, 9));
+    await library.importer.run([art]);
+    expect(namesIn(library)).toEqual([
+      'art/out/art/sessions/b.png-24.webp',
+      'art/robot.part/arm.png',
+      'art/sessions/b.png',
     ]);
   });
 
-  test('finds what changed while closed, keeps what was deleted, and leaves the trash alone', async () => {
-    const folder = await folderOf('changed.png', 'deleted.png', 'trashed.png');
-    const before = await watching(folder);
-    await before.edits.setTrashed(before.catalogue.ids({ search: 'trashed' }), true);
-    await before.close();
-    save(join(folder, 'changed.png'), await picture(70, 70));
-    save(join(folder, 'trashed.png'), readFileSync(join(folder, 'trashed.png')));
-    rmSync(join(folder, 'deleted.png'));
-    const after = await openLibrary({ folder: before.folder });
-    await after.watching.followRemembered();
-    await after.workThrough();
-    expect(assetsIn(after)).toMatchObject([{ facts: { width: 70 } }, { name: 'props/deleted.png', status: 'done' }]);
+  test.runIf(process.platform === 'linux')('a name that is not UTF-8 fails the import, and says why', async () => {
+    const { art, library } = await game('a.png');
+    mkdirSync(Buffer.from(`${art}/d\xe9cor`, 'latin1'));
+    writeFileSync(Buffer.from(`${art}/caf\xe9.png`, 'latin1'), await picture(8, 8));
+    const { status, stderr } = await cli('import', art, '--library', library.folder);
+    expect([status, stderr.match(/not valid UTF-8/g).length]).toEqual([1, 2]);
   });
-
-  test("never imports the library's own files or its exports", async () => {
-    const folder = await folderOf('door.png');
-    const library = await watching(folder, { folder: join(folder, 'library') });
-    await library.workThrough();
-    await library.export(join(folder, 'out'), { originals: true });
-    await library.export(folder);
-    save(join(folder, 'later.png'), await picture(20, 20, 5));
-    await settled(library, [{ name: 'props/door.png' }, { name: 'props/later.png' }]);
-    expect(await library.importer.run([folder])).toMatchObject({ added: 0, unchanged: 2 });
-  });
-});
-
-test('searches and folders with over a thousand matches give the same answers as small ones', async () => {
-  const folder = join(temporaryFolder(), 'big');
-  for (let n = 0; n < 1100; n++) save(join(folder, n < 1050 ? 'many' : 'many2', `tile_${n}.png`), String(n));
-  const { importer, catalogue } = await openLibrary();
-  await importer.run([folder]);
-  const counts = (query) => [catalogue.count(query), catalogue.ids(query).length];
-  expect(counts({ search: 'tile' })).toEqual([1100, 1100]);
-  expect(counts({ search: 'tile _109' })).toEqual([11, 11]);
-  expect(counts({ folder: 'big/many' })).toEqual([1050, 1050]);
-  expect(counts({ folder: 'big/many2', search: 'png', shelf: 'pending' })).toEqual([50, 50]);
-  expect(catalogue.byIds(catalogue.ids({ search: 'tile' }, 9, 2))).toMatchObject([
-    { name: 'big/many/tile_9.png' },
-    { name: 'big/many/tile_10.png' },
-  ]);
 });

@@ -1,14 +1,15 @@
-import { existsSync, renameSync, statSync, utimesSync } from 'node:fs';
+import fs, { existsSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { storageModes } from '../../shared/model.ts';
 import { MiB } from '../../shared/numbers.ts';
 import { audit } from '../support/faults/audit.ts';
+import { intercept } from '../support/faults/intercept.ts';
 import { isWindows, until } from '../support/faults/processes.ts';
 import { outcomesOf, rig, standings } from '../support/faults/rig.ts';
 import { bytesUnder, mount, saveHeavy, smallDisk } from '../support/faults/storage.ts';
 import { savePictures } from '../support/images.ts';
-import { cli, importAll } from '../support/library.ts';
+import { cli, importAll, openLibrary, temporaryFolder } from '../support/library.ts';
 
 /** Strikes with work in flight and more waiting. `cause` returns the function that clears it. */
 async function expectPauseAndResume(options, words, cause) {
@@ -129,3 +130,60 @@ test('an import that is under way when work resumes is not cut short', async (co
   await Promise.all(['1.png', '2.png', '3.png'].map(keepImporting));
   expect(failures).toEqual([]);
 });
+
+describe.skipIf(isWindows).for(storageModes)('in %s mode', (storage) => {
+  async function expectToGetOut(folder) {
+    const [out, backup] = [temporaryFolder(), temporaryFolder()];
+    expect(await cli('export', out, '--originals', '--library', folder)).toMatchObject({
+      status: 0,
+      stdout: '6 written\n',
+    });
+    expect(await cli('backup', backup, '--library', folder)).toMatchObject({ status: 0, stderr: '' });
+    expect(audit(backup).assets).toHaveLength(3);
+  }
+
+  test('export and backup work from a full disk, open or closed', async (context) => {
+    const { folder, fill } = smallDisk(context);
+    const { library, art } = await rig({ storage, folder });
+    await importAll(library, await savePictures(art, 3));
+    const clear = fill();
+    expect(await library.upkeep.backUp(temporaryFolder())).toMatchObject({ damaged: 0 });
+    clear();
+    await library.close();
+    fill();
+    await expectToGetOut(folder);
+  });
+
+  test('export and backup work from a read-only drive', async (context) => {
+    const { library, art, folder } = await rig({ storage });
+    await importAll(library, await savePictures(art, 3));
+    await library.close();
+    mount(context, folder, '--bind', '-o', 'ro', folder);
+    await expectToGetOut(folder);
+  });
+
+  test('a file too large for the disk does not stop the small ones around it', async (context) => {
+    const { library, art, draw } = await rig({ storage, folder: smallDisk(context).folder });
+    await Promise.all([draw('a.png'), saveHeavy(join(art, 'b.png'), 60), draw('c.png'), draw('d.png')]);
+    library.start();
+    expect(await library.importer.run([art])).toMatchObject({ added: 3, failed: [{ path: join(art, 'b.png') }] });
+    await library.workThrough();
+    expect(library.activity()).toMatchObject({ done: 3, stall: null });
+  });
+});
+
+test.runIf(process.platform === 'linux')(
+  'a library on a network drive is refused, but can still be exported from',
+  async () => {
+    const { library, draw, folder } = await rig();
+    await importAll(library, [await draw('a.png')]);
+    await library.close();
+    const NFS = 0x6969;
+    intercept(fs, 'statfsSync', (statfs, path) => ({ ...statfs(path), type: NFS }));
+    for (const place of [folder, temporaryFolder()])
+      await expect(openLibrary({ folder: place })).rejects.toThrow('network drive');
+    expect(await (await openLibrary({ folder, onlyToRead: true })).export(temporaryFolder())).toMatchObject({
+      written: 1,
+    });
+  },
+);

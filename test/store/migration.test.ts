@@ -76,7 +76,10 @@ describe.skipIf(isWindows).for(storageModes)('a library of format 1 in %s mode',
     await library.workThrough();
     const errors = assetsIn(library).flatMap(({ name, error }) => (error ? name : []));
     expect(errors).toEqual(['art/broken-later.png', 'art/words.png']);
-    expect(await library.upkeep.cleanUp()).toEqual(expect.any(Number));
+    await library.upkeep.cleanUp();
+    const oldInUse = `SELECT DISTINCT name FROM results JOIN builds b ON b.id = build JOIN assets a ON a.id = asset
+      WHERE key LIKE 'format 1%' AND NOT trashed`;
+    expect(inDatabase(folder, (db) => db.prepare(oldInUse).pluck().all())).toEqual(['art/broken-later.png']);
     expect(
       await library.importer.run([join(home, 'watched'), join(home, 'other/art'), join(home, 'one/alone.png')]),
     ).toMatchObject({ added: 0, unchanged: 3 });

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { storageModes } from '../../shared/model.ts';
-import { audit } from '../support/faults/audit.ts';
+import { audit, databaseIn } from '../support/faults/audit.ts';
 import { intercept } from '../support/faults/intercept.ts';
 import { isWindows, until } from '../support/faults/processes.ts';
 import { outcomesOf, rig } from '../support/faults/rig.ts';
@@ -69,12 +70,26 @@ test.skipIf(isWindows)(
     await (await open()).importer.run([await draw('a.png')]);
     const sessions = join(folder, 'sessions');
     const [leaver] = fs.readdirSync(sessions);
-    intercept(fs, 'existsSync', (existsSync, path) => {
-      const answer = existsSync(path);
-      if (path.includes(leaver)) fs.rmSync(join(sessions, leaver), { recursive: true, force: true });
-      return answer;
+    intercept(fs, 'readdirSync', (readdirSync, path, options) => {
+      const names = readdirSync(path, options);
+      if (path === sessions) fs.rmSync(join(sessions, leaver), { recursive: true, force: true });
+      return names;
     });
-    library.start();
-    expect(library.activity().stall).toBe(null);
+
+    await library.workThrough();
+    expect([fs.existsSync(join(sessions, leaver)), library.activity().stall]).toEqual([false, null]);
   },
 );
+
+test('behind a suspended writer, a command says that it waits, and an open library goes on answering', async () => {
+  const { library, draw, folder } = await rig();
+  const { ids } = await library.importer.run([await draw('a.png')]);
+  const suspended = new Database(databaseIn(folder)).exec('BEGIN IMMEDIATE');
+  const { output, ended } = startCli(['run', '--library', folder]);
+  // This thread holds the lock, so a write that blocked it could never end.
+  const editing = library.edits.setRole(ids, 'data');
+  await until(() => output.stderr.includes('keeping the library locked') && library.activity().waitingFor);
+  expect(library.catalogue.detail(ids[0]).roleOverride).toBe(null);
+  suspended.close();
+  expect([await editing, (await ended).status]).toEqual([ids, 0]);
+});

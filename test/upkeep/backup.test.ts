@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -6,8 +7,8 @@ import { storageModes } from '../../shared/model.ts';
 import { audit } from '../support/faults/audit.ts';
 import { rig } from '../support/faults/rig.ts';
 import { damage, saveHeavy, smallDisk } from '../support/faults/storage.ts';
-import { savePictures } from '../support/images.ts';
-import { cli, importAll, temporaryFolder } from '../support/library.ts';
+import { save, savePictures } from '../support/images.ts';
+import { cli, contentsOf, importAll, openLibrary, temporaryFolder } from '../support/library.ts';
 
 describe.for(storageModes)('in %s mode', (storage) => {
   test('a backup taken during work opens as a library, and finishes that work', async () => {
@@ -64,4 +65,44 @@ test('a backup is refused inside the library, or into a folder that holds anythi
   await expect(library.upkeep.backUp(join(folder, 'copy'))).rejects.toThrow('inside the library');
   await expect(library.upkeep.backUp(art)).rejects.toThrow('not empty');
   expect(existsSync(path)).toBe(true);
+});
+
+test('of two backups to one folder, one is whole and the other is refused', async () => {
+  const { library, art } = await rig();
+  await library.importer.run(await savePictures(art, 100, 8));
+  const target = temporaryFolder();
+  const results = await Promise.all([1, 2].map(() => cli('backup', target, '--library', library.folder)));
+  expect(results.map(({ status }) => status).sort()).toEqual([0, 1]);
+  expect(audit(target).assets).toHaveLength(100);
+});
+
+test('what an interrupted backup left does not block the next', async () => {
+  const { library, draw } = await rig();
+  await library.importer.run([await draw('a.png')]);
+  const target = temporaryFolder();
+  for (const name of [
+    'artkiln.new',
+    'artkiln.new-journal',
+    'blobs/0/half',
+    `.artkiln-${randomUUID()}`,
+    '.artkiln-lock',
+  ])
+    save(join(target, name), '');
+  await library.upkeep.backUp(target);
+  expect([readdirSync(target).sort(), audit(target).assets.length]).toEqual([['artkiln.db', 'blobs'], 1]);
+});
+
+test('opening a backup as the app does watches nothing and changes nothing, until that is asked for', async () => {
+  const { library, art, draw } = await rig();
+  await draw('a.png');
+  await library.watching.follow(art, { remember: true });
+  await library.workThrough();
+  const { folder } = await library.upkeep.backUp(temporaryFolder());
+  await draw('later.png');
+  const before = contentsOf(folder);
+  const backup = await openLibrary({ folder });
+  await Promise.all([backup.workThrough(), backup.importer.resume(), backup.watching.followRemembered()]);
+  expect(await backup.watching.remembered()).toMatchObject([{ state: 'paused' }]);
+  await backup.close();
+  expect(contentsOf(folder)).toEqual(before);
 });

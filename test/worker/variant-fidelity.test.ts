@@ -51,10 +51,7 @@ describe('colour is shrunk in linear light', () => {
   test('in covers too', async () => {
     const folder = temporaryFolder();
     const art = save(join(folder, 'key.png'), await pngOf(checker(2520, 2000)));
-    await cli('covers', art, '--store', 'itch', '--out', join(folder, 'out'));
-    const { covers } = JSON.parse(
-      (await cli('covers', art, '--store', 'itch', '--out', join(folder, 'out'), '--json')).stdout,
-    );
+    const { covers } = (await cli('covers', art, '--store', 'itch', '--out', join(folder, 'out'), '--json')).json();
     const cover = await pixelsOf(readFileSync(join(folder, 'out', covers[0].file)));
     expect(largestGap(cover.at(100, 100), grey(188))).toBeLessThanOrEqual(2);
   });
