@@ -68,7 +68,7 @@ async function requireEmpty(folder: string): Promise<void> {
 }
 
 /** A backup stays as it was taken: opening it watches nothing and resumes no import. */
-async function putToRest(path: string): Promise<void> {
+async function stopAutomaticWork(path: string): Promise<void> {
   const copy = connect(path, { alone: true });
   try {
     await copy.db.write(() => {
@@ -97,7 +97,7 @@ async function copyLibrary({ store, vault }: BackupParts, folder: string): Promi
     await db.copyTo(draft);
     const { rows = [], files = [] } = Object.groupBy(freeze(), (sha256) => (chunks.has(sha256) ? 'rows' : 'files'));
     const damaged = (await countDamaged(vault, rows)) + (await copyBlobs(vault, files, folder));
-    await putToRest(draft);
+    await stopAutomaticWork(draft);
     await syncFile(draft);
     await moveIntoPlace(draft, join(folder, DATABASE_NAME));
     await syncFolder(folder);
