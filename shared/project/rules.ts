@@ -1,5 +1,5 @@
-import type { ImageUse } from './gltf.ts';
 import { matcherOf, type Matcher } from './globs.ts';
+import type { ImageUse } from './gltf.ts';
 import { listOf, settingNames, type ProjectConfig, type SettingName, type Settings } from './schema.ts';
 
 /** What gave a setting its value. One with no origin has its default. */
@@ -22,17 +22,27 @@ export class Rules {
     return this.#matchers.flatMap((matches, index) => (matches(path) ? index : []));
   }
 
+  /** Whether anything says "copy". A later format overrules that only for an image, which can be given one. */
+  asksForCopy(target: string, matching: number[]): boolean {
+    return this.#layersOf(target, matching).some(([{ format }]) => format === 'copy');
+  }
+
+  #layersOf(target: string, matching: number[]): [Settings, Origin][] {
+    const layers: [Settings, Origin][] = [[this.#config.targets[target]!, { kind: 'target' }]];
+    for (const index of matching) {
+      const rule = this.#config.rules![index]!;
+      if (!rule.target || listOf(rule.target).includes(target)) layers.push([rule, { kind: 'rule', index }]);
+    }
+    return layers;
+  }
+
   resolve(
     target: string,
     matching: number[],
     use?: ImageUse,
   ): { settings: Settings; origins: Partial<Record<SettingName, Origin>> } {
     const layers: [Settings, Origin][] = use ? [[use, { kind: 'model', path: use.model }]] : [];
-    layers.push([this.#config.targets[target]!, { kind: 'target' }]);
-    for (const index of matching) {
-      const rule = this.#config.rules![index]!;
-      if (!rule.target || listOf(rule.target).includes(target)) layers.push([rule, { kind: 'rule', index }]);
-    }
+    layers.push(...this.#layersOf(target, matching));
     const winners = settingNames.flatMap((name) => {
       const [layer, origin] = layers.findLast(([each]) => each[name] !== undefined) ?? [];
       return layer ? [{ name, value: layer[name], origin }] : [];

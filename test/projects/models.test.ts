@@ -34,6 +34,18 @@ function crate() {
   };
 }
 
+test("a later rule that gives a model's folder a format still copies the model, and converts what was a copied image", async () => {
+  const rules = [
+    { match: '**', format: 'copy' },
+    { match: ['models/**', 'maps/b.png'], format: 'webp' },
+  ];
+  const project = await makeProject(oneTarget({}, { rules }), crate());
+  const { errors, written } = await project.build();
+  expect(errors).toEqual([]);
+  expect(written).toEqual(expect.arrayContaining(['out/models/crate.gltf', 'out/models/quad.bin', 'out/maps/b.webp']));
+  expect(written).not.toContain('out/maps/b.png');
+});
+
 test.each([
   ['png', undefined],
   ['jpeg', undefined],

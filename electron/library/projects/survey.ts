@@ -12,7 +12,8 @@ import type { OtherFile } from './other-files.ts';
 /** What the targets make of the files that match one set of rules. */
 interface Treatment {
   matching: number[];
-  copiedBy: string[];
+  /** The targets that copy an image, and those that copy any other file. */
+  copiedBy: Record<'image' | 'other', string[]>;
   /** The settings, in JSON, of each target that encodes it, and of the window. */
   demands: Map<string, string>;
 }
@@ -47,7 +48,11 @@ export class Survey {
     );
     const demands = new Map(encoded.map(({ target, settings }) => [target, JSON.stringify(settings)]));
     if (encoded[0]) demands.set(WINDOW, JSON.stringify({ role: encoded[0].settings.role }));
-    this.#treatments.set(key, { matching, demands, copiedBy: copied.map(({ target }) => target) });
+    const copiedBy = {
+      image: copied.map(({ target }) => target),
+      other: [...this.#layout.outs.keys()].filter((target) => this.rules.asksForCopy(target, matching)),
+    };
+    this.#treatments.set(key, { matching, demands, copiedBy });
     return this.#treatments.get(key)!;
   }
 
@@ -55,6 +60,10 @@ export class Survey {
   treatmentOf(name: string): Treatment {
     if (!this.#matches.has(name)) this.#matches.set(name, this.#treatmentFor(this.rules.matching(name)));
     return this.#matches.get(name)!;
+  }
+
+  copiersOf({ name, isImage }: SourceFile): string[] {
+    return this.treatmentOf(name).copiedBy[isImage ? 'image' : 'other'];
   }
 
   useOf(name: string): ImageUse | undefined {
@@ -82,7 +91,7 @@ export class Survey {
     [this.images, this.others, this.leftOut] = [[], [], 0];
     for (const file of files.values()) {
       const treatment = this.treatmentOf(file.name);
-      const isCopied = treatment.copiedBy.some((target) => this.#layout.targets.includes(target));
+      const isCopied = this.copiersOf(file).some((target) => this.#layout.targets.includes(target));
       const isEncoded = file.isImage && treatment.demands.size > 0 && !(isDocument(file) && isExported(file));
       matched.add(treatment);
       if (isEncoded) this.images.push(file);

@@ -79,7 +79,7 @@ export class TargetContents {
     }
     for (const { file } of survey.others) {
       const { sha256, problem, model } = others.get(file.route)!;
-      const isCopied = survey.treatmentOf(file.name).copiedBy.includes(target);
+      const isCopied = survey.copiersOf(file).includes(target);
       // Its images keep the roles that it last gave them, which a clean build would not know.
       if (problem && (isCopied || model?.uses.length)) this.fail(file.name, 'unreadable', problem);
       else if (isCopied) this.#addCopy(file, sha256!);
