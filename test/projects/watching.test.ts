@@ -85,8 +85,12 @@ test('a dropped file is copied in, and over another only when that is the answer
   expect(await drop('cancel')).toBeNull();
   expect(await drop('keep-both')).toMatchObject({ added: 1 });
   expect([project.read('art/ui/a.png'), project.read('art/ui/a 2.png')]).toEqual([before, dropped]);
-  expect(await drop('replace')).toMatchObject({ updated: 1 });
-  await drop('replace');
+  const { updated, ids } = await drop('replace');
+  expect(updated).toBe(1);
+  // A cover's art well needs the id of what is there already, whether the file itself is dropped or a copy of it.
+  const same = { ids, outcomes: ['unchanged'], skipped: [] };
+  expect(await drop('replace')).toMatchObject(same);
+  expect(await library.project.add([project.at('art/ui/a.png')], '', async () => 'cancel')).toMatchObject(same);
   expect(asked).toEqual([['ui/a.png'], ['ui/a.png'], ['ui/a.png']]);
   await expect(drop('replace', '../..')).rejects.toThrow(/not among the sources/);
 });

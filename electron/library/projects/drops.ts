@@ -1,6 +1,6 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, dirname, join, parse, relative } from 'node:path';
-import type { PathProblem } from '../../../shared/model.ts';
+import type { ImportSummary, PathProblem } from '../../../shared/model.ts';
 import { explainFileFault } from '../disk/faults.ts';
 import { hashOfFile, isWithin, makeFolders, realPath, replaceFile } from '../disk/files.ts';
 import { isClutterFile } from '../sources/clutter.ts';
@@ -15,13 +15,16 @@ export interface Copy {
   isTaken?: boolean;
 }
 
+export interface Drop {
+  copies: Copy[];
+  /** Those that are among the sources already, and where. */
+  present: Copy[];
+  failed: PathProblem[];
+}
+
 /** Where dropped files and folders would go. What is in the source folder already stays where it is. */
-export async function planDrop(
-  paths: string[],
-  source: string,
-  into: string,
-): Promise<{ copies: Copy[]; failed: PathProblem[]; skipped: PathProblem[] }> {
-  const [copies, failed, skipped]: [Copy[], PathProblem[], PathProblem[]] = [[], [], []];
+export async function planDrop(paths: string[], source: string, into: string): Promise<Drop> {
+  const { copies, present, failed }: Drop = { copies: [], present: [], failed: [] };
   // The folder that is open may have been renamed since.
   while (into !== source && !existsSync(into)) into = dirname(into);
   for (const path of paths) {
@@ -33,17 +36,32 @@ export async function planDrop(
     );
     for (const { path: from, realPath: real } of [...findings.files, ...findings.others]) {
       const to = join(into, relative(dirname(path), from));
-      const present = await hashOfFile(to).catch(() => 'unreadable');
-      const isThere = isWithin(source, real) || present === (await hashOfFile(realPath(from)).catch(() => ''));
-      if (isThere)
-        skipped.push({
-          path: from,
-          reason: 'In the source folder already. If it is not listed, "ignore" in artkiln.json leaves it out',
-        });
-      else copies.push({ from, to, isTaken: !!present });
+      const held = await hashOfFile(to).catch(() => 'unreadable');
+      if (isWithin(source, real)) present.push({ from, to: real });
+      else if (held === (await hashOfFile(realPath(from)).catch(() => ''))) present.push({ from, to });
+      else copies.push({ from, to, isTaken: !!held });
     }
   }
-  return { copies, failed, skipped };
+  return { copies, present, failed };
+}
+
+/** Counts in the files that were there already, which a scan has no news of. `idOf` knows those that are assets. */
+export function withPresent(
+  summary: ImportSummary,
+  present: Copy[],
+  idOf: (path: string) => number | undefined,
+): ImportSummary {
+  const found = present.map(({ from, to }) => ({ path: from, id: idOf(to) }));
+  const scanned = new Set(summary.ids);
+  const ids = [...new Set(found.flatMap(({ id }) => (id === undefined || scanned.has(id) ? [] : id)))];
+  const reason = 'In the source folder already, but no picture, or left out by "ignore" in artkiln.json';
+  return {
+    ...summary,
+    unchanged: summary.unchanged + ids.length,
+    ids: [...summary.ids, ...ids],
+    outcomes: [...summary.outcomes, ...ids.map(() => 'unchanged' as const)],
+    skipped: [...summary.skipped, ...found.flatMap(({ path, id }) => (id === undefined ? { path, reason } : []))],
+  };
 }
 
 function freeNameLike(path: string): string {

@@ -17,7 +17,7 @@ import { DATABASE_NAME } from '../store/database-file.ts';
 import { buildOnce, type BuildOptions } from './build-once.ts';
 import { warningsOf } from './build-report.ts';
 import { giveConsent } from './consent.ts';
-import { copyIn, planDrop, type Overwriting } from './drops.ts';
+import { copyIn, planDrop, withPresent, type Overwriting } from './drops.ts';
 import { ConsentNeeded, layoutOf, type Layout } from './layout.ts';
 import { LiveBuild } from './live.ts';
 import { MadeHashes } from './made-hashes.ts';
@@ -223,7 +223,7 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
     if (!source || !this.#live || this.#live.sources.absence)
       throw new LibraryError('The project has no source folder to copy into.');
     if (!isWithin(source, join(source, folder))) throw new LibraryError('That folder is not among the sources.');
-    const { copies, failed, skipped } = await planDrop(paths, source, join(source, folder));
+    const { copies, present, failed } = await planDrop(paths, source, join(source, folder));
     const { isIgnored } = this.#live.sources.survey.rules;
     const ignored = copies.flatMap(({ from, to }) =>
       isIgnored(routeFrom(source, to).normalize())
@@ -237,7 +237,13 @@ export class Project extends EventEmitter<{ built: [BuildReport]; problem: [text
       undefined,
       async () => void failed.push(...(await copyIn(copies, overwriting))),
     );
-    return summary && { ...summary, failed: [...failed, ...summary.failed], skipped: [...skipped, ...ignored] };
+    const { root } = this.#live.sources;
+    const assets = root && present.length > 0 ? this.#parts.store.projectRoots.sourcesIn(root.id) : [];
+    const ids = new Map(assets.map(({ path, id }) => [path, id]));
+    const idOf = (path: string): number | undefined => ids.get(routeFrom(source, path));
+    return (
+      summary && withPresent({ ...summary, failed: [...failed, ...summary.failed], skipped: ignored }, present, idOf)
+    );
   }
 
   async close(): Promise<void> {
