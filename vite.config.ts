@@ -28,7 +28,14 @@ export default defineConfig({
   environments: {
     // Aimed at Electron's own Chromium, so that light-dark() is left for it to resolve.
     client: {
-      build: { target: 'chrome146', outDir: '../dist/renderer', emptyOutDir: true, modulePreload: false, license },
+      build: {
+        target: 'chrome146',
+        outDir: '../dist/renderer',
+        emptyOutDir: true,
+        modulePreload: false,
+        license,
+        chunkSizeWarningLimit: 1000,
+      },
     },
     node: {
       resolve: { noExternal: true, external },

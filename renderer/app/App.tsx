@@ -1,5 +1,3 @@
-import { TeamDialog } from '../library/TeamDialog.tsx';
-
 import './app.css';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -12,7 +10,9 @@ import { LibraryProblem } from '../library/LibraryProblem.tsx';
 import { NewLibraryDialog } from '../library/NewLibraryDialog.tsx';
 import { RecipesDialog } from '../library/RecipesDialog.tsx';
 import { StorageDialog } from '../library/StorageDialog.tsx';
+import { TeamDialog } from '../library/TeamDialog.tsx';
 import { NewProjectDialog } from '../project/NewProjectDialog.tsx';
+import { NotesDialog } from '../project/NotesDialog.tsx';
 import { ProjectBanner } from '../project/ProjectBanner.tsx';
 import { RuleDialog } from '../project/RuleDialog.tsx';
 import { TargetDialog } from '../project/TargetDialog.tsx';
@@ -35,6 +35,7 @@ const dialogs: Record<DialogName, () => ReactNode> = {
   newProject: NewProjectDialog,
   target: TargetDialog,
   rule: RuleDialog,
+  notes: NotesDialog,
 };
 
 function StallBanner(): ReactNode {

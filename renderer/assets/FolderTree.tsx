@@ -1,8 +1,9 @@
 import { ChevronDown, ChevronRight, Folder } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { FolderCount } from '../../shared/model.ts';
 import { packAsAtlas } from '../browsing/atlases.ts';
-import { browse, useList } from '../browsing/list.ts';
+import { nearestFolder } from '../browsing/folders.ts';
+import { browse, filter, useList } from '../browsing/list.ts';
 import { selectAll } from '../browsing/selection.ts';
 import { isProject, useLive } from '../ipc/api.ts';
 import { showMenu } from '../ipc/menu.ts';
@@ -80,6 +81,16 @@ function FolderItem({ name, branch, depth }: { name: string; branch: Branch; dep
 export function FolderTree(): ReactNode {
   const folders = useLive('folders');
   const root = useMemo(() => growTree(folders ?? []), [folders]);
+  // A rename, or another branch, can take the open folder away.
+  useEffect(() => {
+    const { place } = useList.getState();
+    if (!folders || !place.folder) return;
+    const folder = nearestFolder(
+      place.folder,
+      folders.map(({ path }) => path),
+    );
+    if (folder !== place.folder) filter({ place: { ...place, folder: folder || undefined } });
+  }, [folders]);
   return root.children.size > 0 ? (
     <Branches parent={root} depth={0} />
   ) : (

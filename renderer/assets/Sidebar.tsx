@@ -21,6 +21,7 @@ import { baseName } from '../../shared/words.ts';
 import { AtlasList } from '../atlas/AtlasList.tsx';
 import { useOpenAtlas } from '../browsing/atlases.ts';
 import { browse, useList } from '../browsing/list.ts';
+import { showBudgetOf } from '../budget/scope.ts';
 import { call, isProject, useLive } from '../ipc/api.ts';
 import { showMenu } from '../ipc/menu.ts';
 import { Targets } from '../project/Targets.tsx';
@@ -153,7 +154,7 @@ export function Sidebar({ activity: { pending, done, error, trash, missing } }: 
             onClick={() => browse({ shelf: 'missing' })}
           />
         )}
-        {isProject() ? <Targets /> : <WatchedFolders />}
+        {isProject() ? <Targets onShowBudget={showBudgetOf} /> : <WatchedFolders />}
         {isProject() && <AtlasList />}
         <section>
           <h2>Folders</h2>

@@ -1,10 +1,10 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { Pause, Play } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { Animation, Atlas } from '../../shared/atlas/model.ts';
 import { baseName, counted, formatCount, formatSize } from '../../shared/words.ts';
 import { showSprite } from '../browsing/atlases.ts';
 import { IconButton, Segmented } from '../ui/controls.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
 import { FramePicture, type PlacedFrame } from './FramePicture.tsx';
 
 const ROW_HEIGHT = 76;
@@ -36,12 +36,6 @@ export function AtlasContents({ atlas, onMark }: { atlas: Atlas; onMark(frames: 
       list === 'animations' ? atlas.animations : [...placed.keys()].map((name) => ({ name, frames: [name] }));
     return all.toSorted((a, b) => compare(a.name, b.name));
   }, [atlas, placed, list]);
-  const scroller = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-  });
   const options = {
     animations: `Animations ${formatCount(atlas.animations.length)}`,
     frames: `Frames ${formatCount(placed.size)}`,
@@ -61,39 +55,36 @@ export function AtlasContents({ atlas, onMark }: { atlas: Atlas; onMark(frames: 
       {rows.length === 0 && (
         <small>Numbered files such as run_1 and run_2, and animated images, become animations.</small>
       )}
-      <div ref={scroller} className="atlas-rows">
-        <ul style={{ height: virtualizer.getTotalSize() }}>
-          {virtualizer.getVirtualItems().map(({ index, start }) => {
-            const { name, frames: names } = rows[index]!;
-            const frames = names.map((each) => placed.get(each)!);
-            const { frame, page } = frames[0]!;
-            const detail = list === 'animations' ? counted(frames.length, 'frame') : formatSize(frame.whole);
-            return (
-              <li key={name} style={{ top: start, height: ROW_HEIGHT }}>
-                <button
-                  className="nav-item"
-                  title={name}
-                  onPointerEnter={() => onMark(names)}
-                  onPointerLeave={() => onMark([])}
-                  onFocus={() => onMark(names)}
-                  onBlur={() => onMark([])}
-                  onClick={() => showSprite(frame.asset)}
-                >
-                  <Playing frames={frames} isPlaying={isPlaying} />
-                  <span className="grow">
-                    <b className="ellipsis">{baseName(name)}</b>
-                    <small className="ellipsis">{name.slice(0, -baseName(name).length - 1)}</small>
-                    <small className="ellipsis">
-                      {detail}
-                      {atlas.pages.length > 1 && ` · page ${atlas.pages.indexOf(page) + 1}`}
-                    </small>
-                  </span>
-                </button>
-              </li>
-            );
-          })}
-        </ul>
-      </div>
+      <VirtualList key={list} label={list === 'frames' ? 'Frames' : 'Animations'} items={rows} rowHeight={ROW_HEIGHT}>
+        {({ name, frames: names }) => {
+          const frames = names.map((each) => placed.get(each)!);
+          const { frame, page } = frames[0]!;
+          const detail = list === 'animations' ? counted(frames.length, 'frame') : formatSize(frame.whole);
+          return (
+            <button
+              key={name}
+              className="nav-item"
+              style={{ height: ROW_HEIGHT }}
+              title={name}
+              onPointerEnter={() => onMark(names)}
+              onPointerLeave={() => onMark([])}
+              onFocus={() => onMark(names)}
+              onBlur={() => onMark([])}
+              onClick={() => showSprite(frame.asset)}
+            >
+              <Playing frames={frames} isPlaying={isPlaying} />
+              <span className="grow">
+                <b className="ellipsis">{baseName(name)}</b>
+                <small className="ellipsis">{name.slice(0, -baseName(name).length - 1)}</small>
+                <small className="ellipsis">
+                  {detail}
+                  {atlas.pages.length > 1 && ` · page ${atlas.pages.indexOf(page) + 1}`}
+                </small>
+              </span>
+            </button>
+          );
+        }}
+      </VirtualList>
     </aside>
   );
 }

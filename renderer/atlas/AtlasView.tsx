@@ -50,12 +50,16 @@ function Packed({ atlas, target }: { atlas: Atlas; target: string }): ReactNode 
             )}
           </div>
           <div className="row">
-            <Select
-              label="Page shown"
-              value={String(index)}
-              options={Object.fromEntries(pageLabels)}
-              onChange={(value) => setChosen(Number(value))}
-            />
+            {pages.length === 1 ? (
+              <small>{formatSize(page)}</small>
+            ) : (
+              <Select
+                label="Page shown"
+                value={String(index)}
+                options={Object.fromEntries(pageLabels)}
+                onChange={(value) => setChosen(Number(value))}
+              />
+            )}
             <span className="grow" />
             {page.normals && (
               <Check checked={showsNormals} onChange={setShowsNormals}>

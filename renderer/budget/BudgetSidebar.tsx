@@ -4,18 +4,14 @@ import type { TargetState } from '../../shared/project/model.ts';
 import { costOf } from '../../shared/report/budget.ts';
 import type { ListedFile } from '../../shared/report/model.ts';
 import { formatCost, formatMemory, groupLabels, isOver } from '../../shared/report/words.ts';
-import { setScope, useScope } from './scope.ts';
+import { setScope, showBudgetOf, useScope } from './scope.ts';
 
 function TargetItem({ target, isCurrent }: { target: TargetState; isCurrent: boolean }): ReactNode {
   const { name, gpuBytes, budget } = target;
   const isBuilding = target.status === 'building';
   const Icon = isBuilding ? Hourglass : budget === null ? Package : isOver(target) ? TriangleAlert : Check;
   return (
-    <button
-      className="nav-item budget-target"
-      aria-current={isCurrent}
-      onClick={() => setScope({ target: name, folder: '', role: undefined })}
-    >
+    <button className="nav-item budget-target" aria-current={isCurrent} onClick={() => showBudgetOf(name)}>
       <Icon />
       <span className="grow">
         <span className="ellipsis">{name}</span>
@@ -59,6 +55,7 @@ export function BudgetSidebar({
             <button
               key={role}
               className="nav-item"
+              title={groupLabels[role]}
               aria-current={role === chosen}
               onClick={() => setScope({ role: role === chosen ? undefined : role })}
             >

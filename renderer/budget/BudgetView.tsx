@@ -8,6 +8,7 @@ import { costOf } from '../../shared/report/budget.ts';
 import type { ListedFile } from '../../shared/report/model.ts';
 import { formatDownload, formatMemory, groupLabels, isOver } from '../../shared/report/words.ts';
 import { counted } from '../../shared/words.ts';
+import { nearestFolder } from '../browsing/folders.ts';
 import { call, useLive } from '../ipc/api.ts';
 import { EmptyState, Segmented } from '../ui/controls.tsx';
 import { BudgetSidebar } from './BudgetSidebar.tsx';
@@ -64,6 +65,15 @@ function Trail({ target, files }: { target: string; files: ListedFile[] }): Reac
 function TargetBudget({ target, targets }: { target: TargetState; targets: TargetState[] }): ReactNode {
   const report = useTargetReport(target);
   const { folder, role, measure, grouping } = useScope();
+  useEffect(() => {
+    if (report)
+      setScope({
+        folder: nearestFolder(
+          folder,
+          report.files.map(({ file }) => file),
+        ),
+      });
+  }, [report, folder]);
   const inFolder = useMemo(() => within(report?.files ?? [], folder, undefined), [report, folder]);
   const files = useMemo(() => within(inFolder, '', role), [inFolder, role]);
   return (

@@ -6,8 +6,8 @@ import type { ListedFile } from '../../shared/report/model.ts';
 import { formatDownload, formatMemory, groupLabels } from '../../shared/report/words.ts';
 import { formatLabel, formatSize } from '../../shared/words.ts';
 import { CutInMiddle } from '../ui/CutInMiddle.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
 import { openAsset, useScope } from './scope.ts';
-import { VirtualList } from './VirtualList.tsx';
 
 const formatOf = ({ format, codec }: ListedFile): string =>
   codec && codec !== 'none' ? codecLabel(codec as Codec) : format === 'copy' ? 'Copy' : formatLabel(format);

@@ -1,17 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
 import { Check, Hourglass, Wrench } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Finding, TargetReport } from '../../shared/report/model.ts';
+import type { Finding, FindingKind, TargetReport } from '../../shared/report/model.ts';
 import { describeSaving, findingLabels } from '../../shared/report/words.ts';
 import { formatCount, someNames } from '../../shared/words.ts';
-import { queryFor } from '../ipc/api.ts';
+import { queryFor, useLive } from '../ipc/api.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
-import { EmptyState, Segmented } from '../ui/controls.tsx';
+import { EmptyState, Segmented, Select } from '../ui/controls.tsx';
 import { Thumbnail } from '../ui/Thumbnail.tsx';
-import { setDismissed } from './edits.ts';
+import { VirtualList } from '../ui/VirtualList.tsx';
+import { dismissKind, setDismissed } from './edits.ts';
 import { MendDialog } from './MendDialog.tsx';
 import { openAsset } from './scope.ts';
-import { VirtualList } from './VirtualList.tsx';
+
+/** So many need no sorting through. */
+const FEW = 3;
 
 function Card({ finding, isDismissed, onMend }: { finding: Finding; isDismissed: boolean; onMend(): void }): ReactNode {
   const { kind, sources, message, advice, mend } = finding;
@@ -22,7 +25,10 @@ function Card({ finding, isDismissed, onMend }: { finding: Finding; isDismissed:
         {asset ? <Thumbnail asset={asset} /> : <span className="thumbnail" />}
         <span className="grow">
           <span className="spread">
-            <b className="ellipsis">{findingLabels[kind]}</b> <b className="number">{describeSaving(finding)}</b>
+            <b className="ellipsis">{findingLabels[kind]}</b>{' '}
+            <b className="number" title="What mending it would save">
+              −{describeSaving(finding)}
+            </b>
           </span>
           <span className="names">{someNames(sources, 2)}</span>
         </span>
@@ -54,7 +60,13 @@ export function Findings({
   const [chosen, setShelf] = useState<'open' | 'dismissed'>('open');
   const [mending, setMending] = useState<Finding>();
   const shelf = dismissed.length > 0 ? chosen : 'open';
-  const shown = shelf === 'open' ? findings : dismissed;
+  const [chosenKind, setKind] = useState<FindingKind | ''>('');
+  const config = useLive('projectState')?.config;
+  const onShelf = shelf === 'open' ? findings : dismissed;
+  const kinds = Map.groupBy(onShelf, ({ kind }) => kind);
+  const kind = kinds.size === 1 ? onShelf[0]!.kind : chosenKind && kinds.has(chosenKind) ? chosenKind : '';
+  const shown = kind ? kinds.get(kind)! : onShelf;
+  const kindLabels = [...kinds].map(([each, { length }]) => [each, `${findingLabels[each]} (${formatCount(length)})`]);
   const options = {
     open: `Found ${formatCount(findings.length)}`,
     dismissed: `Dismissed ${formatCount(dismissed.length)}`,
@@ -65,8 +77,26 @@ export function Findings({
         <h2>Waste</h2>
         {dismissed.length > 0 && <Segmented label="Findings" value={shelf} options={options} onChange={setShelf} />}
       </header>
+      {onShelf.length > FEW && (
+        <div className="spread finding-tools">
+          <Select<FindingKind | ''>
+            label="Kind of waste"
+            value={kind}
+            options={{ ...(kinds.size > 1 && { '': 'Every kind' }), ...Object.fromEntries(kindLabels) }}
+            onChange={setKind}
+          />
+          {kind && shelf === 'open' && (
+            <BusyButton
+              title="For every target, and for art that is added later"
+              action={() => dismissKind(shown, config?.dismiss?.[kind])}
+            >
+              Dismiss all
+            </BusyButton>
+          )}
+        </div>
+      )}
       {shown.length > 0 ? (
-        <VirtualList key={shelf} label="Findings" items={shown} rowHeight={140}>
+        <VirtualList key={shelf + kind} label="Findings" items={shown} rowHeight={140}>
           {(finding) => (
             <Card
               key={finding.kind + finding.asset}

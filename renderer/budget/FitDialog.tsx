@@ -11,9 +11,9 @@ import { BusyButton } from '../ui/BusyButton.tsx';
 import { IconButton } from '../ui/controls.tsx';
 import { CutInMiddle } from '../ui/CutInMiddle.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
 import { BeforeAfter } from './BeforeAfter.tsx';
 import { applyFit } from './edits.ts';
-import { VirtualList } from './VirtualList.tsx';
 
 const MOST_PATTERNS_SHOWN = 50;
 

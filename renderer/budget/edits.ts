@@ -1,6 +1,8 @@
 import type { ConfigEdit } from '../../shared/project/config-edit.ts';
 import { globFor } from '../../shared/project/literal-glob.ts';
+import { listOf } from '../../shared/project/schema.ts';
 import type { Finding, Fit, Mend } from '../../shared/report/model.ts';
+import { findingLabels } from '../../shared/report/words.ts';
 import { counted, someNames } from '../../shared/words.ts';
 import { editProject } from '../browsing/project-edits.ts';
 
@@ -15,6 +17,16 @@ export function applyMend(target: string, { sources, settings }: Mend): Promise<
 export function setDismissed({ kind, sources }: Finding, isListed: boolean): Promise<void> {
   return save(`${isListed ? 'Dismissed' : 'Brought back'} the finding on ${someNames(sources)}`, [
     { kind: 'dismiss', finding: kind, match: sources.map(globFor), isListed },
+  ]);
+}
+
+/** `findings` are of one kind, and `listed` is what is dismissed of it so far. */
+export function dismissKind(findings: Finding[], listed: string | string[] | undefined): Promise<void> {
+  const { kind } = findings[0]!;
+  // Where "**" is there already, these are the exceptions that were made to it.
+  const match = listOf(listed).includes('**') ? findings.flatMap(({ sources }) => sources.map(globFor)) : ['**'];
+  return save(`Dismissed “${findingLabels[kind]}” for all art`, [
+    { kind: 'dismiss', finding: kind, match, isListed: true },
   ]);
 }
 

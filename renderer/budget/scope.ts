@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Cost, ListedFile } from '../../shared/report/model.ts';
 import { browse } from '../browsing/list.ts';
 import { select, setExpanded } from '../browsing/selection.ts';
+import { showView } from '../ui/navigation.ts';
 
 /** What the Budget view shows. It outlives the view, so that coming back from an asset loses no place. */
 interface Scope {
@@ -15,6 +16,11 @@ interface Scope {
 
 export const useScope = create<Scope>(() => ({ folder: '', measure: 'gpuBytes', grouping: 'folder' }));
 export const setScope = (changes: Partial<Scope>): void => useScope.setState(changes);
+
+export function showBudgetOf(target: string): void {
+  setScope({ target, folder: '', role: undefined });
+  showView('budget');
+}
 
 export function within(files: ListedFile[], folder: string, role: Scope['role']): ListedFile[] {
   return files.filter((file) => (!folder || file.file.startsWith(`${folder}/`)) && (!role || file.role === role));

@@ -20,8 +20,13 @@ export function nudged(event: KeyboardEvent, { x, y }: Point): Point | undefined
   return withinUnit({ x: x + arrow.x * step, y: y + arrow.y * step });
 }
 
-/** The whole picture, with the point that every crop of it centres on. */
-export function FocusPad({ scene, art: id, label }: { scene: Scene; art: number; label: string }): ReactNode {
+interface Props {
+  scene: Scene;
+  art: number;
+  label: string;
+}
+
+function Picture({ scene, art: id, label }: Props): ReactNode {
   const facts = scene.infoOf(id);
   if (!facts || 'problem' in facts) return null;
   const focus = scene.game.framing.focus[id] ?? CENTRE;
@@ -39,7 +44,11 @@ export function FocusPad({ scene, art: id, label }: { scene: Scene; art: number;
 
   const shape = facts.width / facts.height;
   return (
-    <div className="focus-pad" style={{ aspectRatio: shape, maxWidth: 260 * shape }} onPointerDown={onPointerDown}>
+    <div
+      className="focus-pad"
+      style={{ aspectRatio: shape, width: `min(100cqw, ${100 * shape}cqh)` }}
+      onPointerDown={onPointerDown}
+    >
       <img src={scene.urlOf(id)} alt={label} draggable={false} />
       <button
         className="focus-point"
@@ -47,6 +56,15 @@ export function FocusPad({ scene, art: id, label }: { scene: Scene; art: number;
         style={{ left: percent(focus.x), top: percent(focus.y) }}
         onKeyDown={(event) => moveTo(nudged(event, focus))}
       />
+    </div>
+  );
+}
+
+/** The whole picture, with the point that every crop of it centres on. Its room is kept while it is read, so nothing below moves. */
+export function FocusPad({ isUpright, ...props }: Props & { isUpright: boolean }): ReactNode {
+  return (
+    <div className="focus-room" style={{ aspectRatio: isUpright ? 1 : 16 / 9 }}>
+      <Picture {...props} />
     </div>
   );
 }

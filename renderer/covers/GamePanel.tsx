@@ -52,7 +52,9 @@ function WholeGame({ scene }: { scene: Scene }): ReactNode {
               art={art}
               onChange={(next) => editFraming(id, () => ({ [part]: next }))}
             />
-            {part !== 'logo' && art !== undefined && <FocusPad scene={scene} art={art} label={label} />}
+            {part !== 'logo' && art !== undefined && (
+              <FocusPad scene={scene} art={art} label={label} isUpright={part === 'portraitArt'} />
+            )}
             {part === 'keyArt' && art !== undefined && <small>Drag the focal point, and the slots follow.</small>}
             {part === 'keyArt' && <SlotsApart game={scene.game} />}
           </div>

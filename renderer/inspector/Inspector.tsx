@@ -151,7 +151,7 @@ export function Inspector(): ReactNode {
     <aside className="inspector" aria-label="Inspector">
       {ids.length === 0 && (
         <EmptyState icon={MousePointerClick} title="Select an asset">
-          <small>Its variants, role and history appear here.</small>
+          <small>Its {isProject() ? 'outputs' : 'variants'}, role and history appear here.</small>
         </EmptyState>
       )}
       {ids.length === 1 && <Single id={ids[0]!} />}

@@ -5,6 +5,7 @@ import { codecLabel } from '../../shared/codecs.ts';
 import type { OutputDetail } from '../../shared/project/model.ts';
 import type { SettingName } from '../../shared/project/schema.ts';
 import { describeSetting, settingLabels } from '../../shared/project/setting-words.ts';
+import { formatMemory } from '../../shared/report/words.ts';
 import { baseName, counted, formatLabel, formatSize } from '../../shared/words.ts';
 import { showAtlas } from '../browsing/atlases.ts';
 import { call } from '../ipc/api.ts';
@@ -52,7 +53,7 @@ function Output({ output, isShown, onShow }: { output: OutputDetail; isShown: bo
       <dl>
         {made && (
           <div>
-            <dt>GPU memory</dt> <dd>{prettyBytes(made.gpuBytes, { binary: true })}</dd>
+            <dt>GPU memory</dt> <dd>{formatMemory(made.gpuBytes)}</dd>
           </div>
         )}
         {builtOn !== undefined && (

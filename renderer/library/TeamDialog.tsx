@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, TriangleAlert } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../shared/errors.ts';
 import type { TeamState } from '../../shared/team/model.ts';
 import { describeCache, describeQueue, describeWorker } from '../../shared/team/words.ts';
@@ -9,6 +9,7 @@ import { call, queryFor } from '../ipc/api.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { Check } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
+import { useLooks } from '../ui/looks.ts';
 import { closeDialog } from '../ui/navigation.ts';
 
 const REFRESH_MS = 1500;
@@ -22,7 +23,7 @@ function Verdict({ isGood, children }: { isGood: boolean; children: ReactNode })
 }
 
 function Joining({ onJoined }: { onJoined(): Promise<unknown> }): ReactNode {
-  const [address, setAddress] = useState('');
+  const [address, setAddress] = useState(useLooks.getState().lastTeam);
   const [password, setPassword] = useState('');
   const [verdict, setVerdict] = useState<{ isGood: boolean; text: string }>();
 
@@ -42,6 +43,7 @@ function Joining({ onJoined }: { onJoined(): Promise<unknown> }): ReactNode {
         Test connection
       </BusyButton>
       <BusyButton
+        id="join-team"
         className="primary"
         disabled={!address.trim()}
         action={attempt(() => call('joinTeam', address, password).then(onJoined))}
@@ -51,9 +53,17 @@ function Joining({ onJoined }: { onJoined(): Promise<unknown> }): ReactNode {
     </>
   );
   return (
-    <Dialog title="Join a team" onClose={closeDialog} footer={footer}>
+    <Dialog
+      title="Join a team"
+      onClose={closeDialog}
+      verdict={verdict && <Verdict isGood={verdict.isGood}>{verdict.text}</Verdict>}
+      footer={footer}
+    >
       <p>A team encodes each picture once for everyone, and spreads slow work over its idle machines.</p>
-      <div className="team-facts">
+      <div
+        className="team-facts"
+        onKeyDown={({ key }) => key === 'Enter' && document.getElementById('join-team')!.click()}
+      >
         <label htmlFor="team-address">Address</label>
         <input
           id="team-address"
@@ -75,13 +85,15 @@ function Joining({ onJoined }: { onJoined(): Promise<unknown> }): ReactNode {
         <b>Your source art will be sent to this server</b>, and so will what is built from it, from every library and
         project that you open until you leave. Everyone on the team can read it.
       </p>
-      {verdict && <Verdict isGood={verdict.isGood}>{verdict.text}</Verdict>}
     </Dialog>
   );
 }
 
 function Joined({ team, onChanged }: { team: TeamState; onChanged(): Promise<unknown> }): ReactNode {
   const { address, status, problem, isPasswordUnsaved, lending, taken, given } = team;
+  useEffect(() => {
+    useLooks.setState({ lastTeam: address });
+  }, [address]);
   const footer = <BusyButton action={() => call('leaveTeam').then(onChanged)}>Leave team</BusyButton>;
   return (
     <Dialog title="Team" onClose={closeDialog} footer={footer}>

@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react';
-import { starts } from '../../shared/project/engines.ts';
+import { engineIds, starts } from '../../shared/project/engines.ts';
 import { call } from '../ipc/api.ts';
 import { BusyButton } from '../ui/BusyButton.tsx';
 import { Check } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { closeDialog } from '../ui/navigation.ts';
 
-const offered = ['godot', 'unity', 'unreal', 'bevy', 'three', 'pixi', 'none'] as const;
+const offered = [...engineIds, 'none'] as const;
 
 export function NewProjectDialog(): ReactNode {
   const [engine, setEngine] = useState<(typeof offered)[number]>('godot');

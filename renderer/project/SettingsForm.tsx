@@ -1,111 +1,62 @@
 import './project.css';
-import type { ReactNode } from 'react';
-import { atlasFormats } from '../../shared/atlas/model.ts';
-import { codecs } from '../../shared/codecs.ts';
-import { settingNames, targetFormats, type SettingName } from '../../shared/project/schema.ts';
+import { useState, type ReactNode } from 'react';
+import type { SettingName, Settings } from '../../shared/project/schema.ts';
 import { describeSetting, settingLabels } from '../../shared/project/setting-words.ts';
-import { meaningOf } from '../../shared/project/spellings.ts';
-import { efforts } from '../../shared/recipe.ts';
-import { roles } from '../../shared/roles.ts';
 import { Select } from '../ui/controls.tsx';
+import type { Draft } from './draft.ts';
+import { Field } from './Field.tsx';
+import { choicesFor, fieldKinds, outcomesOf, shownFields } from './fields.ts';
 
-/** Each field as it is typed. An empty one sets nothing. */
-export type Draft = Record<string, string>;
-type Changes = Record<string, string | number | boolean | null>;
-
-const yesOrNo = [true, false];
-const choices: Partial<Record<SettingName, readonly (string | boolean)[]>> = {
-  format: targetFormats,
-  codec: codecs,
-  effort: efforts,
-  role: roles,
-  mipmaps: yesOrNo,
-  wrap: yesOrNo,
-  flipGreen: yesOrNo,
-  autoSize: yesOrNo,
-  share: yesOrNo,
-  atlasFormat: atlasFormats,
-  trim: yesOrNo,
-  rotate: yesOrNo,
-  powerOfTwo: yesOrNo,
-};
-const examples: Draft = {
-  quality: '1–100, or lossless',
-  maxSize: 'pixels',
-  scale: 'up to 1, or 50%',
-  alphaCutoff: '0 to 1',
-  atlas: 'a name, or false',
-  pageSize: '2048 pixels',
-  padding: '2 pixels',
-  extrude: '1 pixel',
-};
-
-export function draftOf(values: object = {}): Draft {
-  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, String(value)]));
-}
-
-/** Only the fields that were changed, so that the rest keep their spelling in the file. */
-export function changesOf(before: Draft, typed: Draft): Changes {
-  const changed = Object.entries(typed).filter(([key, text]) => text.trim() !== (before[key] ?? ''));
-  const valueOf = (key: string, text: string): Changes[string] =>
-    key === 'budget' ? text.trim() : (meaningOf(text, key) as Changes[string]);
-  return Object.fromEntries(changed.map(([key, text]) => [key, text.trim() ? valueOf(key, text) : null]));
-}
-
-export function Field({
-  label,
-  value = '',
-  placeholder,
-  onChange,
-}: {
-  label: string;
-  value?: string;
-  placeholder?: string;
-  onChange(text: string): void;
-}): ReactNode {
-  return (
-    <label>
-      <span>{label}</span>
-      <input type="text" value={value} placeholder={placeholder} onChange={({ target }) => onChange(target.value)} />
-    </label>
-  );
-}
-
-/** `unset` names what an empty field means. */
-export function SettingsForm({
-  draft,
-  unset,
-  onChange,
-}: {
+interface Props {
   draft: Draft;
-  unset: string;
+  /** Each set of settings that some of its files have without the draft. */
+  inherited: Settings[];
+  /** The rest are folded away. */
+  common: SettingName[];
   onChange(changes: Draft): void;
-}): ReactNode {
-  const fieldsFor = (names: SettingName[]): ReactNode => (
-    <div className="settings-form">
-      {names.map((name) => {
-        const [label, options] = [settingLabels[name], choices[name]];
-        const set = (text: string): void => onChange({ [name]: text });
-        if (!options)
-          return <Field key={name} label={label} value={draft[name]} placeholder={examples[name]} onChange={set} />;
-        const labels = Object.fromEntries(
-          options.map((value) => [String(value), describeSetting(name, value as never)]),
-        );
-        return (
-          <label key={name}>
-            <span>{label}</span>
-            <Select label={label} value={draft[name] ?? ''} options={{ '': unset, ...labels }} onChange={set} />
-          </label>
-        );
-      })}
-    </div>
-  );
-  const firstForAtlases = settingNames.indexOf('atlas');
+}
+
+/** What an empty field comes to, unless that is the default. */
+function describeInherited(name: SettingName, inherited: Settings[]): string | undefined {
+  const values = [...new Set(inherited.map((each) => each[name] ?? (name === 'format' ? 'png' : undefined)))];
+  if (values.length > 1) return 'Mixed';
+  return values[0] === undefined ? undefined : describeSetting(name, values[0]);
+}
+
+export function SettingsForm({ draft, inherited, common, onChange }: Props): ReactNode {
+  const outcomes = outcomesOf(draft, inherited);
+  const shown = shownFields(draft, outcomes);
+  const rare = shown.filter((name) => !common.includes(name));
+  const rareSet = rare.filter((name) => draft[name]).length;
+  const [startsOpen] = useState(rareSet > 0);
+
+  function fieldFor(name: SettingName): ReactNode {
+    const [label, { example, hint }] = [settingLabels[name], fieldKinds[name]];
+    const [choices, unset] = [choicesFor(name, draft, outcomes), describeInherited(name, inherited)];
+    const set = (text: string): void => onChange({ [name]: text });
+    if (!choices)
+      return (
+        <Field key={name} label={label} hint={hint} value={draft[name]} placeholder={unset ?? example} onChange={set} />
+      );
+    const labels = Object.fromEntries(choices.map((value) => [String(value), describeSetting(name, value as never)]));
+    const options = { '': unset ? `Not set (${unset})` : 'Not set', ...labels };
+    return (
+      <label key={name} title={hint} data-unset={!draft[name]}>
+        <span>{label}</span>
+        <Select label={label} value={draft[name] ?? ''} options={options} onChange={set} />
+      </label>
+    );
+  }
+
   return (
     <>
-      {fieldsFor(settingNames.slice(0, firstForAtlases))}
-      <hr />
-      {fieldsFor(settingNames.slice(firstForAtlases))}
+      <div className="settings-form">{shown.filter((name) => common.includes(name)).map(fieldFor)}</div>
+      {rare.length > 0 && (
+        <details className="more-settings" open={startsOpen}>
+          <summary>More settings {rareSet > 0 && <small>{rareSet} set</small>}</summary>
+          <div className="settings-form">{rare.map(fieldFor)}</div>
+        </details>
+      )}
     </>
   );
 }

@@ -1,18 +1,22 @@
-import prettyBytes from 'pretty-bytes';
 import { useState, type ReactNode } from 'react';
 import type { TargetState } from '../../shared/project/model.ts';
+import type { SettingName } from '../../shared/project/schema.ts';
+import { formatDownload, formatMemory } from '../../shared/report/words.ts';
 import { counted, formatCount } from '../../shared/words.ts';
 import { useLive } from '../ipc/api.ts';
 import { useNavigation } from '../ui/navigation.ts';
-import { SaveDialog } from './SaveDialog.tsx';
-import { changesOf, draftOf, Field, SettingsForm, type Draft } from './SettingsForm.tsx';
+import { changesOf, draftOf, type Draft } from './draft.ts';
+import { Field } from './Field.tsx';
+import { SaveDialog, type Saving } from './SaveDialog.tsx';
+import { SettingsForm } from './SettingsForm.tsx';
 
-function Standing({ files, bytes, gpuBytes, problems, problemCount }: TargetState): ReactNode {
+const common: SettingName[] = ['format', 'maxSize', 'codec', 'mipmaps', 'quality'];
+
+function Summary({ files, bytes, gpuBytes, problems, problemCount }: TargetState): ReactNode {
   return (
     <>
       <small>
-        {counted(files, 'file')} · {prettyBytes(bytes)} to download · {prettyBytes(gpuBytes, { binary: true })} of GPU
-        memory
+        {counted(files, 'file')} · {formatDownload(bytes)} to download · {formatMemory(gpuBytes)} of GPU memory
       </small>
       {problemCount > 0 && (
         <ul className="error-card target-problems" aria-label="Problems" tabIndex={0}>
@@ -42,10 +46,11 @@ export function TargetDialog(): ReactNode {
   const edit = (changes: Draft): void => setTyped({ ...typed, ...changes });
   const standing = project.targets.find((target) => target.name === existing);
 
-  function saving(): ReturnType<Parameters<typeof SaveDialog>[0]['saving']> {
+  function saving(): Saving {
     if (!name) throw new Error('Give the target a name.');
     if (!existing && Object.hasOwn(targets, name)) throw new Error(`There is a target “${name}” already.`);
-    const changes = { ...changesOf(saved, typed), ...(!draft.out?.trim() && { out: `build/${name}` }) };
+    const { out: _typedOut, ...settings } = typed;
+    const changes = changesOf(saved, { out: draft.out?.trim() || `build/${name}`, ...settings });
     return { text: `Target “${name}” ${existing ? 'changed' : 'added'}`, edits: [{ kind: 'target', name, changes }] };
   }
 
@@ -60,13 +65,13 @@ export function TargetDialog(): ReactNode {
           : undefined
       }
     >
-      {standing && <Standing {...standing} />}
+      {standing && <Summary {...standing} />}
       <div className="settings-form">
-        {!existing && <Field label="Name" value={newName} placeholder="web" onChange={setNewName} />}
+        {!existing && <Field label="Name" value={newName} placeholder="such as phone" onChange={setNewName} />}
         <Field
           label="Folder"
           value={draft.out}
-          placeholder={`build/${name || 'web'}`}
+          placeholder={`build/${name || 'phone'}`}
           onChange={(out) => edit({ out })}
         />
         <Field
@@ -77,7 +82,7 @@ export function TargetDialog(): ReactNode {
         />
       </div>
       <hr />
-      <SettingsForm draft={draft} unset="Default" onChange={edit} />
+      <SettingsForm draft={draft} inherited={[{}]} common={common} onChange={edit} />
     </SaveDialog>
   );
 }

@@ -3,13 +3,13 @@ import { FolderOpen, Gauge, Info, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TargetState } from '../../shared/project/model.ts';
 import { isOver } from '../../shared/report/words.ts';
-import { baseName, counted, formatCount } from '../../shared/words.ts';
+import { formatCount } from '../../shared/words.ts';
 import { call, useLive } from '../ipc/api.ts';
 import { IconButton } from '../ui/controls.tsx';
-import { openDialog, showView } from '../ui/navigation.ts';
+import { openDialog } from '../ui/navigation.ts';
 import { NavItem } from '../ui/NavItem.tsx';
-import { showReport } from '../ui/notices.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { countNotes } from './NotesDialog.tsx';
 
 const standings = {
   'up-to-date': { status: 'done', words: 'Up to date' },
@@ -40,16 +40,11 @@ function Target({ name, out, status, problemCount }: TargetState): ReactNode {
   );
 }
 
-export function Targets(): ReactNode {
+export function Targets({ onShowBudget }: { onShowBudget(target: string): void }): ReactNode {
   const project = useLive('projectState');
   if (!project?.config) return null;
-  const { folder, targets, warnings, leftOut } = project;
-  const notes = [...warnings, ...(leftOut > 0 ? [`Left out: ${counted(leftOut, 'file')} that no rule copies.`] : [])];
-  const showNotes = (): void =>
-    showReport({
-      title: 'Notes on the project',
-      sections: { Notes: notes.map((reason) => ({ path: baseName(folder), reason })) },
-    });
+  const { targets } = project;
+  const [over, notes] = [targets.find(isOver), countNotes(project)];
   return (
     <section>
       <div className="spread">
@@ -61,8 +56,8 @@ export function Targets(): ReactNode {
           <Target key={target.name} {...target} />
         ))}
       </ul>
-      {targets.some(isOver) && <NavItem icon={Gauge} label="Over budget" onClick={() => showView('budget')} />}
-      {notes.length > 0 && <NavItem icon={Info} label="Notes" count={notes.length} onClick={showNotes} />}
+      {over && <NavItem icon={Gauge} label="Over budget" onClick={() => onShowBudget(over.name)} />}
+      {notes > 0 && <NavItem icon={Info} label="Notes" count={notes} onClick={() => openDialog('notes')} />}
     </section>
   );
 }

@@ -6,12 +6,14 @@ import { Pane } from './Pane.tsx';
 interface Props {
   title: string;
   wide?: boolean;
+  /** The answer to the footer's last action. It stays in sight however far the body is scrolled. */
+  verdict?: ReactNode;
   footer?: ReactNode;
   children: ReactNode;
   onClose(): void;
 }
 
-export function Dialog({ title, wide, footer, children, onClose }: Props): ReactNode {
+export function Dialog({ title, wide, verdict, footer, children, onClose }: Props): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -26,6 +28,7 @@ export function Dialog({ title, wide, footer, children, onClose }: Props): React
       <div className="dialog-body">
         <Pane name="This">{children}</Pane>
       </div>
+      {verdict && <div className="dialog-verdict">{verdict}</div>}
       {footer && <div className="dialog-footer">{footer}</div>}
       <IconButton icon={X} label="Close" onClick={onClose} />
     </dialog>

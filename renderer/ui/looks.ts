@@ -13,12 +13,22 @@ interface Looks {
   theme: (typeof themes)[number];
   /** The game that was open last, by library. */
   lastGames: Record<string, number | undefined>;
+  /** Its address, which has no password in it. */
+  lastTeam: string;
 }
 
 /** How the user likes things shown. Remembered between launches. */
 export const useLooks = create<Looks>()(
   persist(
-    (): Looks => ({ layout: 'grid', tileSize: 150, sort: 'name', backdrop: 'checker', theme: 'system', lastGames: {} }),
+    (): Looks => ({
+      layout: 'grid',
+      tileSize: 150,
+      sort: 'name',
+      backdrop: 'checker',
+      theme: 'system',
+      lastGames: {},
+      lastTeam: '',
+    }),
     { name: 'looks' },
   ),
 );

@@ -1,7 +1,17 @@
 import { create } from 'zustand';
 
 export type DialogName =
-  'recipes' | 'storage' | 'team' | 'export' | 'newLibrary' | 'shortcuts' | 'notices' | 'newProject' | 'target' | 'rule';
+  | 'recipes'
+  | 'storage'
+  | 'team'
+  | 'export'
+  | 'newLibrary'
+  | 'shortcuts'
+  | 'notices'
+  | 'newProject'
+  | 'target'
+  | 'rule'
+  | 'notes';
 
 interface Navigation {
   view: 'assets' | 'covers' | 'budget';

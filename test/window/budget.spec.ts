@@ -77,3 +77,25 @@ test('the Budget view sorts, narrows, opens assets, dismisses, and fits around w
     /\/\/ Ours\.[^]*"maxSize": 32[^]*"protect": \[".*soft\.png"\]/,
   );
 });
+
+test('“Over budget” opens the target that is, and a whole kind of finding is dismissed at once', async ({
+  home,
+  launch,
+}) => {
+  const at = (...path) => join(home, 'game', ...path);
+  const targets = { pc: { out: 'pc' }, phone: { out: 'phone', budget: '1 KiB' } };
+  save(at('artkiln.json'), JSON.stringify({ source: 'art', targets }));
+  for (const side of [64, 72, 80, 88]) save(at(`art/${side}.png`), await flat(side));
+  const { page, button } = await launch({ library: null, args: ['--project', at()] });
+  await button('Budget').click();
+  await page.locator('.budget-target', { hasText: 'pc' }).click();
+  await button('Assets').click();
+  await button('Over budget').click();
+  await expect(page.locator('[data-standing]')).toContainText('over its budget');
+
+  await expect(page.getByLabel('Kind of waste')).toHaveText('Flat (4)');
+  await button('Dismiss all').click();
+  await button('Dismissed 4').click();
+  await button('Bring back').first().click();
+  await expect(button('Found 1')).toBeVisible();
+});

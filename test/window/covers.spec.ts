@@ -255,8 +255,6 @@ test('the board judges the art as it is now, and marks what is not ready or does
   await ui.asset('key.png').click();
   await button('Preview as cover').click();
   await button('Pause').click();
-  // It pushes the logo's box down as it appears.
-  await page.locator('.focus-pad').waitFor();
   await drop([save(join(home, 'logo.png'), await picture(1400, 400))], page.getByRole('button', { name: /^Logo/ }));
   await button('Readiness').click();
   const steam = page.getByRole('region', { name: 'Steam' });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { chromiumPath } from '../support/chromium.ts';
@@ -46,7 +46,7 @@ test('settings made in forms become rules, reach the targets, say where they cam
   await page.getByLabel('For which targets').selectOption('web');
   await page.getByLabel('Longest side').fill('lots');
   await ui.button('Save').click();
-  await expect(page.getByRole('alert')).toContainText('Expected a whole number');
+  await expect(page.getByRole('alert')).toHaveText(/^Longest side cannot be "lots"\. Expected a whole number/);
   await expectAccessible(page);
   await page.getByLabel('Longest side').fill('50px');
   await page.keyboard.press('Enter');
@@ -104,6 +104,55 @@ test('bad settings leave the last good ones at work under a banner, and a broken
   await expect(page.locator('.banner')).toHaveCount(0);
 });
 
+test('a form shows only what applies and what is inherited, and its refusal in the smallest window', async ({
+  home,
+  launch,
+}) => {
+  const ui = await openGame({ home, launch }, { 'ui/a.png': picture(40, 40) });
+  const { page, button } = ui;
+  const fields = page.locator('.settings-form label > span').filter({ visible: true });
+  await ui.resize(1024, 640);
+  await button('Settings for all').click();
+  await page.getByLabel('For which targets').selectOption('web');
+  await expect(fields).toHaveText(['Format', 'Longest side', 'Quality', 'Role', 'Atlas']);
+  await expect(page.getByLabel('Longest side')).toHaveAttribute('placeholder', '100 px');
+  await page.getByLabel('Format').selectOption('copy');
+  await expect(fields).toHaveText(['Format']);
+  await page.getByLabel('Format').selectOption('dds');
+  await expect(fields).toHaveText(['Format', 'Longest side', 'Codec', 'Mipmaps', 'Role', 'Atlas']);
+  await expect(page.getByLabel('Codec')).not.toContainText('UASTC');
+  await page.getByText('More settings').click();
+  await expect(page.getByLabel('Padding')).toHaveCount(0);
+  await page.getByLabel('Atlas', { exact: true }).fill('a?');
+  await expect(page.getByLabel('Padding')).toHaveCount(1);
+  await button('Save').click();
+  await expect(page.getByRole('alert')).toBeInViewport({ ratio: 1 });
+  await button('Cancel').click();
+
+  await ui.target('pc').getByRole('button').first().click();
+  await page.getByLabel('GPU budget').fill('64');
+  await button('Save').click();
+  await soon(ui.settings).toContain('"budget": "64 MiB"');
+});
+
+test('a renamed folder gives way to its parent, and notes offer to copy a model that is left out', async ({
+  home,
+  launch,
+}) => {
+  const ui = await openGame({ home, launch }, { 'ui/old/a.png': picture(40, 40), 'quad.bin': 'mesh' });
+  const { page, button, at } = ui;
+  await page.getByRole('button', { name: /^old/ }).click();
+  renameSync(at('art/ui/old'), at('art/ui/new'));
+  await expect(page.locator('.toolbar h2')).toHaveText('ui');
+  await expect(ui.asset('ui/new/a.png')).toBeVisible();
+
+  await button('Notes 1').click();
+  await expectAccessible(page);
+  await button('Copy glTF models').click();
+  await expect(page.getByRole('dialog')).toContainText('There are none');
+  await soon(() => existsSync(at('build/pc/quad.bin'))).toBe(true);
+});
+
 test('a drop is copied into the open folder, and asks before it replaces', async ({ home, launch }) => {
   const ui = await openGame({ home, launch }, { 'ui/a.png': picture(40, 40) });
   await ui.page.getByRole('button', { name: /^ui/ }).click();
@@ -131,6 +180,7 @@ test('a project is started for an engine, is there after a restart, and leaves t
   await expect(ui.page.getByText('Save art in “art”')).toBeVisible();
   await ui.button('Add a target').click();
   await ui.page.getByLabel('Name').fill('phone');
+  await ui.page.getByText('More settings').click();
   await ui.page.getByLabel('Scale').fill('50%');
   await ui.button('Save').click();
   await expect(ui.page.locator('.target')).toHaveCount(2);

@@ -45,7 +45,7 @@ test(
     await expect(dialog).toContainText('Your source art will be sent');
     await page.getByLabel('Address').fill(address);
     await page.getByLabel('Password').fill('mistyped');
-    await button('Join').click();
+    await page.keyboard.press('Enter');
     await expect(dialog).toContainText('refused the user name or password');
     await expectAccessible(page);
     await page.getByLabel('Password').fill(PASSWORD);
@@ -72,7 +72,7 @@ test(
     await expect(dialog).not.toContainText(hostname());
 
     await button('Leave team').click();
-    await expect(dialog).toContainText('Join a team');
+    await expect(page.getByLabel('Address')).toHaveValue(address);
     await page.keyboard.press('Escape');
     await ui.asset('door.png').click();
     await expect(page.getByRole('list', { name: 'Outputs' })).toContainText(`Built on ${hostname()}`);

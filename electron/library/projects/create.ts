@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import schemaText from '../../../docs/artkiln.schema.json?raw';
 import { inline } from '../../../shared/project/edit-json.ts';
-import { starts, type EngineId, type Start } from '../../../shared/project/engines.ts';
+import { MODEL_FILES, starts, type EngineId, type Start } from '../../../shared/project/engines.ts';
 import { isModelName } from '../../../shared/project/gltf.ts';
 import { OWN_LIBRARY } from '../../../shared/project/model.ts';
 import { ConfigError } from '../../../shared/project/read-config.ts';
@@ -32,8 +32,8 @@ export function prepareOwnLibrary(folder: string): void {
   }
 }
 
-function startingText(source: string, { name, note, target }: Start, hasModels: boolean): string {
-  const copyRule = inline({ match: ['**/*.gltf', '**/*.glb', '**/*.bin'], format: 'copy' });
+function startingText(source: string, { name, note, target, compresses }: Start, hasModels: boolean): string {
+  const copyRule = inline({ match: MODEL_FILES, format: 'copy' });
   return `{
   "$schema": "./${OWN_LIBRARY}/${SCHEMA_FILE}",
   "source": ${inline(source)},
@@ -41,7 +41,7 @@ function startingText(source: string, { name, note, target }: Start, hasModels: 
     // ${note}
     ${inline(name)}: ${inline(target)}
   },
-  "rules": [
+${compresses ? '  "dismiss": { "uncompressed": "**" },\n' : ''}  "rules": [
     // { "match": "props/**", "maxSize": 512 },
     ${hasModels ? '' : '// '}${copyRule}
   ]
