@@ -297,6 +297,14 @@ test('init starts a project that builds, for every engine, and never writes over
   expect(existsSync(project.at(/"\$schema": "(.*)"/.exec(text)[1]))).toBe(true);
 });
 
+test("init's marker that hides the sources from Godot is not a file left out", async () => {
+  const project = await makeProject('', { 'a.png': picture(8, 8) });
+  for (const name of ['artkiln.json', 'art']) rmSync(project.at(name), { recursive: true });
+  await project.run('init', '--engine', 'godot');
+  expect(readdirSync(project.at('art'))).toEqual(['.gdignore']);
+  expect(await project.build()).toMatchObject({ status: 0, leftOut: 0 });
+});
+
 test('a folder is built under every link to it, but not round a circle', async () => {
   const project = await makeProject(oneTarget(), { 'v1/a.png': picture(8, 8) });
   for (const [target, link] of [

@@ -244,6 +244,22 @@ test('edits stay with their game, through a switch, a deletion of its art and a 
   await expect(again.page.getByLabel('Logo on the hero')).toHaveValue('top');
 });
 
+test('nothing in the panel moves when the key art has been read @electron', async ({ home, launch }) => {
+  const ui = await launch({ args: [save(join(home, 'key.png'), await picture(700, 500))] });
+  await expect(ui.count('Done')).toHaveText('1');
+  await ui.asset('key.png').click();
+  await ui.page.evaluate(() => {
+    window.places = new Set();
+    new MutationObserver(() => {
+      const logo = document.querySelectorAll('.art-well')[2];
+      if (logo) window.places.add(logo.offsetTop);
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await ui.button('Preview as cover').click();
+  await ui.page.locator('.focus-pad').waitFor();
+  expect(await ui.page.evaluate(() => window.places.size)).toBe(1);
+});
+
 test('the board judges the art as it is now, and marks what is not ready or does not follow', async ({
   home,
   launch,

@@ -4,7 +4,8 @@ import { isJunk } from 'junk';
 
 const SYSTEM_FOLDERS =
   /^(\.(artkiln|git|svn|hg|godot|import|plastic|AppleDouble|Spotlight-V100|Trashes|Trash-\d+|fseventsd|TemporaryItems)|__MACOSX|\$RECYCLE\.BIN|RECYCLER|System Volume Information|lost\+found|@eaDir|#recycle)$/i;
-const SIDECARS = /\.(meta|import|tmp|crdownload|part)$|^(thumbs\.db|desktop\.ini|\.artkiln-.*|artkiln\.db.*)$/i;
+const SIDECARS =
+  /\.(meta|import|tmp|crdownload|part)$|^(thumbs\.db|desktop\.ini|\.gdignore|\.gitkeep|\.artkiln-.*|artkiln\.db.*)$/i;
 
 export const isClutterFolder = (name: string): boolean => SYSTEM_FOLDERS.test(name);
 export const isClutterFile = (name: string): boolean => isJunk(name) || SIDECARS.test(name);
