@@ -6,24 +6,23 @@ import { completeLicenses, license } from './.ci/licenses/complete-licenses.ts';
 // Native modules stay outside the bundles. Everything else is bundled, so a package holds only what runs.
 const external = ['electron', 'sharp', 'better-sqlite3', '@parcel/watcher'];
 
-/** Basis Universal's script looks for its WebAssembly beside itself. */
-const basisWasm: Plugin = {
-  name: 'basis-wasm',
+const filesBesideBundles: Plugin = {
+  name: 'files-beside-bundles',
   applyToEnvironment: ({ name }) => name === 'node',
   generateBundle() {
-    const fileName = 'basis_encoder.wasm';
-    this.emitFile({
-      type: 'asset',
-      fileName,
-      source: readFileSync(`node_modules/ktx2-encoder/dist/basis/${fileName}`),
-    });
+    const files = {
+      'package.json': '{ "type": "commonjs" }\n',
+      // Basis Universal's script looks for it beside itself.
+      'basis_encoder.wasm': readFileSync('node_modules/ktx2-encoder/dist/basis/basis_encoder.wasm'),
+    };
+    for (const [fileName, source] of Object.entries(files)) this.emitFile({ type: 'asset', fileName, source });
   },
 };
 
 export default defineConfig({
   root: 'renderer',
   cacheDir: '../.cache/vite',
-  plugins: [react(), basisWasm, completeLicenses],
+  plugins: [react(), filesBesideBundles, completeLicenses],
   builder: {},
   environments: {
     // Aimed at Electron's own Chromium, so that light-dark() is left for it to resolve.
@@ -51,8 +50,9 @@ export default defineConfig({
             worker: 'electron/worker/worker.ts',
             'texture-thread': 'electron/worker/encode/texture/texture-thread.ts',
           },
+          // CommonJS starts sooner, since importing one of Node's modules loads all that it could ever need.
           // One flat folder, so that every chunk finds worker.js beside it.
-          output: { chunkFileNames: '[name]-[hash].js' },
+          output: { format: 'cjs', strict: true, entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
         },
       },
     },

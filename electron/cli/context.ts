@@ -61,7 +61,7 @@ export async function inLibrary(
     // Those that need a library to be there only read or tidy it.
     if (teamUrl && !mustExist) {
       const meanwhile = workers === 0 ? 'Waiting for it.' : 'Work goes on here meanwhile.';
-      await library.setTeam((team = (await import('./team-actions.ts')).joinTeam(command, meanwhile)));
+      await library.setTeam((team = await (await import('./team-actions.ts')).joinTeam(command, meanwhile)));
     }
     if (library.isNew && !folder) say(`Created a library at ${library.folder}.`);
     else if (storage && storage !== library.storageMode)

@@ -20,12 +20,12 @@ interface ProjectOptions extends GlobalOptions {
   allowOutside?: boolean;
 }
 
-const projects = await loadProjects();
 const CONSENT_ADVICE = 'If you trust it, run "artkiln build --allow-outside" once.';
 
-function asUsageError(error: unknown): never {
+async function asUsageError(error: unknown): Promise<never> {
   if (!(error instanceof ConfigError)) throw error;
-  throw new UsageError(error instanceof projects.ConsentNeeded ? `${error.message} ${CONSENT_ADVICE}` : error.message);
+  const { ConsentNeeded } = await loadProjects();
+  throw new UsageError(error instanceof ConsentNeeded ? `${error.message} ${CONSENT_ADVICE}` : error.message);
 }
 
 /** Runs a command's body in the project that the options name. Bad settings are found before any library is made. */
@@ -34,6 +34,7 @@ export async function inProject(
   body: (project: Project, library: Library) => Promise<Result>,
 ): Promise<void> {
   const { project: named, library: other, target: targets, allowOutside } = command.optsWithGlobals<ProjectOptions>();
+  const projects = await loadProjects();
   const folder = projects.findProject(named ?? '.', { climbs: !named });
   if (!folder)
     throw new UsageError(
@@ -53,7 +54,7 @@ export async function inProject(
 export async function init(source: string, command: Command): Promise<void> {
   const { project, engine } = command.optsWithGlobals<ProjectOptions>();
   const folder = resolve(project ?? '.');
-  const config = await projects.createProject(folder, { source, engine }).catch(asUsageError);
+  const config = await (await loadProjects()).createProject(folder, { source, engine }).catch(asUsageError);
   const file = join(folder, PROJECT_FILE);
   conclude(command, {
     json: { file, ...config },

@@ -10,14 +10,11 @@ import { conclude, UsageError, type GlobalOptions } from './context.ts';
 import { keepMemoryFlat, untilSignalled } from './long-runs.ts';
 import { print, say } from './output.ts';
 
-const teams = await loadTeams();
-const { askTeam, parseAddress, TeamWorker } = teams;
-
-function addressFor(command: Command): TeamAddress {
+async function addressFor(command: Command): Promise<TeamAddress> {
   const { team } = command.optsWithGlobals<GlobalOptions>();
   if (!team) throw new UsageError('Name the team with --team <postgres URL>, or in ARTKILN_TEAM.');
   try {
-    const address = parseAddress(team);
+    const address = (await loadTeams()).parseAddress(team);
     // On Linux and macOS this replaces the arguments, which any user could read in the list of processes.
     if (address.password) process.title = 'artkiln';
     return address;
@@ -27,8 +24,8 @@ function addressFor(command: Command): TeamAddress {
 }
 
 /** `meanwhile` says what happens while the server is away. */
-export function joinTeam(command: Command, meanwhile: string): Team {
-  return new teams.Team(addressFor(command))
+export async function joinTeam(command: Command, meanwhile: string): Promise<Team> {
+  return new (await loadTeams()).Team(await addressFor(command))
     .on('problem', (text) => say(`${text} ${meanwhile}`))
     .on('back', () => say("The team's server is back."));
 }
@@ -40,8 +37,8 @@ export async function work(command: Command): Promise<void> {
   const { workers, json = false } = command.optsWithGlobals<GlobalOptions>();
   if (workers === 0) throw new UsageError('A worker needs --workers of 1 or more.');
   keepMemoryFlat();
-  const team = joinTeam(command, 'Trying again until it answers.');
-  const worker = new TeamWorker(team, { workers });
+  const team = await joinTeam(command, 'Trying again until it answers.');
+  const worker = new (await loadTeams()).TeamWorker(team, { workers });
   worker.once('ready', () =>
     say(`Building for ${team.address.label}, ${counted(worker.slots, 'job')} at a time. Press Ctrl-C to stop.`),
   );
@@ -68,7 +65,8 @@ export async function work(command: Command): Promise<void> {
 }
 
 export async function status(command: Command): Promise<void> {
-  const found = await askTeam(addressFor(command), (connection) => connection.status());
+  const { askTeam } = await loadTeams();
+  const found = await askTeam(await addressFor(command), (connection) => connection.status());
   conclude(command, {
     json: found,
     lines: [
@@ -85,8 +83,9 @@ export async function prune(command: Command): Promise<void> {
   const { cap } = command.opts<{ cap?: string }>();
   if (cap !== undefined && !(BYTE_SIZE.test(cap) && Number.isSafeInteger(bytesOf(cap))))
     throw new UsageError('--cap takes a size such as "50 GiB".');
+  const { askTeam } = await loadTeams();
   const [freedBytes, found] = await askTeam(
-    addressFor(command),
+    await addressFor(command),
     async (connection) => [await connection.prune(cap ? bytesOf(cap) : undefined), await connection.status()] as const,
   );
   conclude(command, {
