@@ -6,6 +6,7 @@ import type { Raster } from '../raster.ts';
 import { lightOf, srgbOf } from '../srgb.ts';
 import { asNumbers, type Resizer } from './as-numbers.ts';
 import { halved } from './halve.ts';
+import { pyramidOf } from './pyramid.ts';
 
 /** Past this many samples, libvips converts as it streams: half the speed, but no second copy of the image. */
 const LARGEST_COPY = 2 ** 27;
@@ -51,26 +52,29 @@ function withChannels(channels: Raster['channels'], raster: Raster): Raster {
   return { ...raster, channels, data };
 }
 
+function resized(source: Raster, space: string, { width, height }: Size, part: Rect | undefined): Sharp {
+  const pipeline = pipelineOf(source).pipelineColourspace(space);
+  if (part) pipeline.extract({ left: part.x, top: part.y, width: part.width, height: part.height });
+  // Lanczos rings below black, and what is clipped there comes back as 40% more light in a field of stars.
+  return pipeline.resize(width, height, { fit: 'fill', kernel: 'mitchell' });
+}
+
 /**
  * Shrinks a picture, or part of one, to 8 bits by averaging light, not its sRGB numbers, which would dim whatever is
  * small and bright. Colour is weighted by alpha, so that what hides under alpha 0 leaves no rim.
  */
 export function inLight(raster: Raster): (size: Size, part?: Rect) => Promise<Raster> {
   let light: Raster | undefined;
+  let pyramid: ReturnType<typeof pyramidOf> | undefined;
   const narrow: Raster = { ...raster, data: new Uint8Array() };
-  return async ({ width, height }, part) => {
-    if (!part && !hasAlphaChannel(raster) && raster.width === 2 * width && raster.height === 2 * height)
+  return async (size, part) => {
+    if (!part && !hasAlphaChannel(raster) && raster.width === 2 * size.width && raster.height === 2 * size.height)
       return halved(raster, lightTableFor(raster), srgbOfLight());
-    const resized = (source: Raster, space: string): Sharp => {
-      const pipeline = pipelineOf(source).pipelineColourspace(space);
-      if (part) pipeline.extract({ left: part.x, top: part.y, width: part.width, height: part.height });
-      // Lanczos rings below black, and what is clipped there comes back as 40% more light in a field of stars.
-      return pipeline.resize(width, height, { fit: 'fill', kernel: 'mitchell' });
-    };
     if (raster.data.length > LARGEST_COPY)
-      return withChannels(raster.channels, await rasterOf(resized(to8Bits(raster), 'scrgb'), narrow));
+      return withChannels(raster.channels, await rasterOf(resized(to8Bits(raster), 'scrgb', size, part), narrow));
     light ??= toLight(raster);
-    return withChannels(raster.channels, toSrgb(await rasterOf(resized(light, spaceOf(light)), light)));
+    const [source, area] = part ? (pyramid ??= pyramidOf(light))(size, part) : [light];
+    return withChannels(raster.channels, toSrgb(await rasterOf(resized(source, spaceOf(light), size, area), light)));
   };
 }
 
