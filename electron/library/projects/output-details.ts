@@ -8,7 +8,7 @@ import type { ProjectSources } from './sources.ts';
 
 /** What each target makes of an asset, and which line of the settings says so. */
 export function outputDetails(
-  { outputs, builds, projectRoots, sharing }: Store,
+  { outputs, builds, projectRoots, teamBuilds }: Store,
   { layout, survey }: ProjectSources,
   asset: number,
 ): OutputDetail[] {
@@ -42,7 +42,7 @@ export function outputDetails(
           bytes: output!.bytes!,
         },
       },
-      builtOn: output?.build ? sharing.builtOn(output.build) : undefined,
+      builtOn: output?.build ? teamBuilds.builtOn(output.build) : undefined,
       settings,
       origins: Object.fromEntries(
         Object.entries(origins).map(([setting, origin]) => [setting, placed(setting, origin)]),

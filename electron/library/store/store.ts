@@ -24,7 +24,7 @@ import { ProjectRoots } from './project-roots.ts';
 import { Roots } from './roots.ts';
 import { Sessions } from './sessions.ts';
 import { Settings } from './settings.ts';
-import { Sharing } from './sharing.ts';
+import { TeamBuilds } from './team-builds.ts';
 
 export interface Store {
   /** The library's folder, or its portable file. */
@@ -53,7 +53,7 @@ export interface Store {
   roots: Roots;
   sessions: Sessions;
   settings: Settings;
-  sharing: Sharing;
+  teamBuilds: TeamBuilds;
   close(): void;
 }
 
@@ -84,7 +84,7 @@ export function connect(path: string, options: ConnectionOptions = {}): Store {
     roots: new Roots(db),
     sessions: new Sessions(db),
     settings,
-    sharing: new Sharing(db),
+    teamBuilds: new TeamBuilds(db),
     close: () => db.close(),
   };
 }

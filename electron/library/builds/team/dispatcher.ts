@@ -4,7 +4,7 @@ import type { TeamJob } from '../../../../shared/team/messages.ts';
 import type { TeamWorkerStatus } from '../../../../shared/team/model.ts';
 import type { TeamConnection } from '../../executors/team/connection.ts';
 import type { JobState } from '../../executors/team/queue.ts';
-import type { KeyedBuild } from '../../store/sharing.ts';
+import type { KeyedBuild } from '../../store/team-builds.ts';
 import { strike } from '../outcome.ts';
 import { isWorthSending, jobFor } from './jobs.ts';
 import type { TeamParts } from './parts.ts';
@@ -63,13 +63,13 @@ export class Dispatcher {
     const { store, onFreed } = this.#parts;
     const ids = [...this.#followed.keys()];
     if (ids.length === 0) return;
-    const builds = store.sharing.pendingAmong(ids);
+    const builds = store.teamBuilds.pendingAmong(ids);
     const states = await (await this.#connection.queue()).statesOf(builds.map(({ key }) => key));
     const phaseOf = ({ key }: KeyedBuild): JobState['phase'] => states.get(key)?.phase ?? 'ended';
     // A job publishes its result before it ends.
     const ended = builds.filter((build) => phaseOf(build) === 'ended');
     await take(ended);
-    for (const build of store.sharing.pendingAmong(ended.map(({ id }) => id)))
+    for (const build of store.teamBuilds.pendingAmong(ended.map(({ id }) => id)))
       if (this.#followed.has(build.id)) await this.#handleEmptyEnding(build, states.get(build.key)?.failure);
 
     const phases = new Map(builds.map((build) => [build.id, phaseOf(build)]));
@@ -102,7 +102,7 @@ export class Dispatcher {
   #nextToSend(): KeyedBuild | undefined {
     const { store, leavesAllToTeam } = this.#parts;
     const except = [...this.#followed.keys(), ...this.#kept];
-    const last = (isSlow: boolean): KeyedBuild | undefined => store.sharing.lastInLine(isSlow, except);
+    const last = (isSlow: boolean): KeyedBuild | undefined => store.teamBuilds.lastInLine(isSlow, except);
     return leavesAllToTeam ? (last(false) ?? last(true)) : last(true);
   }
 
@@ -123,7 +123,7 @@ export class Dispatcher {
     const most = leavesAllToTeam ? Math.max(1, slots) * JOBS_A_SLOT_WITH_NO_WORKERS_HERE : slots * JOBS_A_SLOT;
     for (let build; this.#followed.size < most && isWorking() && (build = this.#nextToSend());) {
       if (build.id > lookedUpTo) return;
-      const job = jobFor(store.sharing, build);
+      const job = jobFor(store.teamBuilds, build);
       if (job && (leavesAllToTeam || isWorthSending(job))) await this.#sendOne(build, job);
       else this.#kept.add(build.id);
     }
@@ -140,7 +140,7 @@ export class Dispatcher {
       throw error;
     }
     // This machine may have started on it meanwhile.
-    if (store.sharing.pendingAmong([build.id])[0]?.isClaimed !== false) return;
+    if (store.teamBuilds.pendingAmong([build.id])[0]?.isClaimed !== false) return;
     await (await this.#connection.queue()).send(job);
     this.#followed.set(build.id, 'waiting');
   }

@@ -49,7 +49,7 @@ export class Exchange {
     this.#tally = tally;
     this.#onFault = (error) => this.#isEnded || onFault(error);
     // Apart from one another, so that a long transfer holds up nothing else.
-    const roundMs = (): number => (parts.store.sharing.hasPending() ? ROUND_MS : IDLE_ROUND_MS);
+    const roundMs = (): number => (parts.store.teamBuilds.hasPending() ? ROUND_MS : IDLE_ROUND_MS);
     void this.#repeat(
       () => HEARTBEAT_MS,
       () => this.#showLife(),
@@ -80,7 +80,7 @@ export class Exchange {
   }
 
   get isCaughtUp(): boolean {
-    return this.#parts.store.sharing.pendingAfter(this.#lookedUpTo, 1).length === 0;
+    return this.#parts.store.teamBuilds.pendingAfter(this.#lookedUpTo, 1).length === 0;
   }
 
   /** This machine must not start on it: it may be in the cache, or a teammate is making it. */
@@ -104,7 +104,7 @@ export class Exchange {
     const { store, isWorking, onFreed } = this.#parts;
     while (!this.#isEnded && isWorking()) {
       const [lastId, builds] = store.db.read(
-        () => [store.sharing.lastId(), store.sharing.pendingAfter(this.#lookedUpTo, LOOKED_UP_AT_ONCE)] as const,
+        () => [store.teamBuilds.lastId(), store.teamBuilds.pendingAfter(this.#lookedUpTo, LOOKED_UP_AT_ONCE)] as const,
       );
       if (builds.length === 0) return void (this.#lookedUpTo = Math.max(this.#lookedUpTo, lastId));
       await this.#take(builds);
@@ -122,9 +122,9 @@ export class Exchange {
 
   /** Whether this machine should make a build that it has claimed. If not, a teammate's result is on its way. */
   async mayBuild(id: number): Promise<boolean> {
-    const { sharing } = this.#parts.store;
-    const [build] = sharing.pendingAmong([id]);
-    const job = build && jobFor(sharing, build);
+    const { teamBuilds } = this.#parts.store;
+    const [build] = teamBuilds.pendingAmong([id]);
+    const job = build && jobFor(teamBuilds, build);
     if (!job || !isWorthLeasing(job) || !this.connection.canWrite || this.#leases.has(id)) return true;
     const queue = await this.connection.queue();
     const lease = await queue.lease(job);
@@ -164,7 +164,7 @@ export class Exchange {
   }
 
   async #showLife(): Promise<void> {
-    if (!this.#parts.store.sharing.hasPending() && this.#leases.size === 0) return;
+    if (!this.#parts.store.teamBuilds.hasPending() && this.#leases.size === 0) return;
     if (this.#leases.size > 0) await (await this.connection.queue()).renew([...this.#leases.values()]);
     const askedAt = performance.now();
     await this.connection.cache.holds([]);
@@ -177,22 +177,22 @@ export class Exchange {
   }
 
   async #giveAll(): Promise<void> {
-    const { db, sharing } = this.#parts.store;
+    const { db, teamBuilds } = this.#parts.store;
     const { teamId } = this.connection;
-    if (!this.#hasForgottenOthers && sharing.hasSharedWithOthersThan(teamId))
-      await db.write(() => sharing.forgetOthersThan(teamId));
+    if (!this.#hasForgottenOthers && teamBuilds.hasGivenToOthersThan(teamId))
+      await db.write(() => teamBuilds.forgetOthersThan(teamId));
     this.#hasForgottenOthers = true;
     for (let given: number | null = 0; given !== null && !this.#isEnded;) {
       given = await giveResults(this.#parts, this.connection);
       this.#tally.given += given ?? 0;
       await this.#releaseSpentLeases();
     }
-    if (!sharing.hasPending()) await this.connection.cache.keepToCap();
+    if (!teamBuilds.hasPending()) await this.connection.cache.keepToCap();
   }
 
   async #releaseSpentLeases(): Promise<void> {
     if (this.#leases.size === 0) return;
-    const inHand = new Set(this.#parts.store.sharing.inHandAmong([...this.#leases.keys()]));
+    const inHand = new Set(this.#parts.store.teamBuilds.inHandAmong([...this.#leases.keys()]));
     const spent = [...this.#leases].filter(([id]) => !inHand.has(id));
     for (const [id] of spent) this.#leases.delete(id);
     await (await this.connection.queue()).release(spent.map(([, lease]) => lease));

@@ -13,7 +13,7 @@ export async function giveResults(
   { store, vault }: TeamParts,
   { cache, teamId }: TeamConnection,
 ): Promise<number | null> {
-  const [batch] = inBatches(store.sharing.unshared(GIVEN_AT_ONCE));
+  const [batch] = inBatches(store.teamBuilds.ungiven(GIVEN_AT_ONCE));
   if (!batch) return null;
   const held = await cache.holds(batch.map(({ key }) => key));
   const lacking = batch.filter(({ key }) => !held.has(key));
@@ -33,7 +33,7 @@ export async function giveResults(
 
   const given = await publish(lacking);
   await store.db.write(() =>
-    store.sharing.markShared(
+    store.teamBuilds.markGiven(
       batch.map(({ id }) => id),
       teamId,
     ),

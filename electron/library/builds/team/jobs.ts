@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { MiB } from '../../../../shared/numbers.ts';
 import { isSlow } from '../../../../shared/plan/specs.ts';
 import { jobSchema, type TeamJob } from '../../../../shared/team/messages.ts';
-import type { KeyedBuild, Sharing } from '../../store/sharing.ts';
+import type { KeyedBuild, TeamBuilds } from '../../store/team-builds.ts';
 
 // Each errs towards keeping work here: the quickest of the slow encoders, and a 100 Mbit network.
 const SECONDS_A_PIXEL = 2e-6;
@@ -12,8 +12,8 @@ const SECONDS_A_JOB = 0.03;
 const SMALLEST_WORTH_A_LEASE = 64 * 1024;
 
 /** Undefined for a build that no worker would take. Its result is shared all the same. */
-export function jobFor(sharing: Sharing, { id, key, spec }: KeyedBuild): TeamJob | undefined {
-  return checkedJob({ key, spec, inputs: [sharing.inputOf(id)] });
+export function jobFor(teamBuilds: TeamBuilds, { id, key, spec }: KeyedBuild): TeamJob | undefined {
+  return checkedJob({ key, spec, inputs: [teamBuilds.inputOf(id)] });
 }
 
 export function checkedJob(job: unknown): TeamJob | undefined {

@@ -69,7 +69,7 @@ export class Membership {
   /** Why nothing is being built, where this machine leaves that to others. */
   get waitingFor(): string | null {
     const reason = this.#obstacle;
-    return reason && (this.#pagesAwaited > 0 || this.#parts.store.sharing.hasPending()) ? reason : null;
+    return reason && (this.#pagesAwaited > 0 || this.#parts.store.teamBuilds.hasPending()) ? reason : null;
   }
 
   /** `build` is pending, and this machine is not to claim it. */

@@ -5,7 +5,7 @@ import type { Planner } from '../planner.ts';
 
 /** What a library lends to its team. */
 export interface TeamParts {
-  store: Pick<Store, 'db' | 'builds' | 'claims' | 'holdings' | 'sharing'>;
+  store: Pick<Store, 'db' | 'builds' | 'claims' | 'holdings' | 'teamBuilds'>;
   session: Session;
   vault: Vault;
   planner: Planner;

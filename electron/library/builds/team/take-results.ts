@@ -29,14 +29,14 @@ export function inBatches<Result extends { entry: CacheEntry }>(results: Result[
 }
 
 function enter({ store, planner }: TeamParts, team: string, found: Found[]): Found[] {
-  const { builds, holdings, sharing } = store;
+  const { builds, holdings, teamBuilds } = store;
   const lacking = found.filter(
     ({ spec, inputs }) =>
       inputs.every((input) => holdings.hasOriginal(input)) && builds.find(spec, inputs)?.status !== 'done',
   );
   const finished = lacking.map(({ spec, inputs, entry, builtOn }) => {
     const id = builds.finish(spec, inputs, entry);
-    sharing.markTaken(id, team, builtOn);
+    teamBuilds.markTaken(id, team, builtOn);
     return id;
   });
   planner.replanUsersOf(finished);

@@ -29,7 +29,7 @@ const parsed = (row: Row): KeyedBuild => ({
 });
 
 /** What a library has to ask of its team, and what it has to give. */
-export class Sharing extends Table {
+export class TeamBuilds extends Table {
   /** Builds are numbered in the order that they were first wanted. */
   pendingAfter(id: number, limit: number): KeyedBuild[] {
     const sql = `SELECT ${COLUMNS} FROM builds WHERE id > ? AND +status = 'pending' ORDER BY id LIMIT ?`;
@@ -78,7 +78,7 @@ export class Sharing extends Table {
   }
 
   /** Done and in use. Analyses come last, so that a teammate who finds one also finds what was made with it. */
-  unshared(limit: number): (KeyedBuild & { entry: CacheEntry })[] {
+  ungiven(limit: number): (KeyedBuild & { entry: CacheEntry })[] {
     return this.db
       .all<Row & { result: string | null }>(
         `SELECT ${COLUMNS}, result FROM builds INDEXED BY builds_unshared WHERE status = 'done' AND shared_with IS NULL
@@ -110,7 +110,7 @@ export class Sharing extends Table {
     );
   }
 
-  markShared(ids: number[], team: string): void {
+  markGiven(ids: number[], team: string): void {
     this.db.run(`UPDATE builds SET shared_with = ? WHERE id IN ${LIST}`, team, JSON.stringify(ids));
   }
 
@@ -118,7 +118,7 @@ export class Sharing extends Table {
     this.db.run('UPDATE builds SET shared_with = ?, built_on = ? WHERE id = ?', team, builtOn, build);
   }
 
-  hasSharedWithOthersThan(team: string): boolean {
+  hasGivenToOthersThan(team: string): boolean {
     return !!this.db.value('SELECT 1 FROM builds WHERE shared_with <> ?', team);
   }
 
