@@ -3,14 +3,17 @@ import { inline } from '../../shared/project/edit-json.ts';
 import type { Cost, Finding, TargetReport } from '../../shared/report/model.ts';
 import {
   describeChanges,
+  describeDismissed,
   describeFit,
   describeSaving,
+  describeSources,
   describeStanding,
   findingLabels,
   formatDownload,
   formatMemory,
   groupLabels,
   isOver,
+  NO_WASTE,
   signed,
 } from '../../shared/report/words.ts';
 import { counted, formatCount } from '../../shared/words.ts';
@@ -34,9 +37,11 @@ const costLine = ({ gpuBytes, bytes }: Cost, name: string): string =>
 
 function findingLines(finding: Finding): string[] {
   const { kind, sources, message, mend, advice } = finding;
-  const names = sources.slice(0, 4).join(', ') + (sources.length > 4 ? ', …' : '');
   const remedy = mend ? `A rule with ${inline(mend.settings)} mends it.` : advice;
-  return [`${findingLabels[kind]}, ${describeSaving(finding)}: ${names}`, `  ${message} ${remedy}`];
+  return [
+    `${findingLabels[kind]}, ${describeSaving(finding)}: ${describeSources(sources, 4)}`,
+    `  ${message} ${remedy}`,
+  ];
 }
 
 function linesOf(target: TargetReport, wantsFit: boolean): string[] {
@@ -47,8 +52,8 @@ function linesOf(target: TargetReport, wantsFit: boolean): string[] {
     ...part('Folders', target.folders, (folder) => costLine(folder, folder.path)),
     ...part('Roles', target.roles, (role) => costLine(role, groupLabels[role.role])),
     ...part('Largest', target.largest, (file) => costLine(file, file.file)),
-    ...(findings.length > 0 ? part('Waste', findings, findingLines) : ['', '  Nothing is wasted.']),
-    ...(dismissed.length > 0 ? [`  ${counted(dismissed.length, 'finding')} dismissed.`] : []),
+    ...(findings.length > 0 ? part('Waste', findings, findingLines) : ['', `  ${NO_WASTE}`]),
+    ...(dismissed.length > 0 ? [`  ${describeDismissed(dismissed)}`] : []),
     ...(changes?.files.length === 0 ? ['', '  Nothing has changed.'] : []),
     ...(changes
       ? part(

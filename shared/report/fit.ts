@@ -35,13 +35,13 @@ export function fitToBudget(
   if (budget === null) return null;
   const { gpuBytes: total } = costOf(files.map(({ entry }) => entry));
   if (total <= budget) return { fits: true, gpuBytes: total, limits: [], rules: [] };
-  const isProtected = matcherOf(spared.map(globFor));
-  const isListed = matcherOf(listOf(config.protect));
+  const isSpared = matcherOf(spared.map(globFor));
+  const isProtected = matcherOf(listOf(config.protect));
   const free = files.filter(
     ({ entry, image }) =>
       image?.analysis.measures &&
       entry.role !== 'pixel' &&
-      !entry.sources.some((source) => isProtected(source) || isListed(source)),
+      !entry.sources.some((source) => isSpared(source) || isProtected(source)),
   );
   const options = free.map(sizesOf);
   const fixed = total - sum(options.map((sizes) => sizes[0]!.cost));

@@ -11,7 +11,7 @@ export interface Measures {
 }
 
 /** Raise it whenever the same pixels would be measured differently. */
-export const MEASURES_VERSION = 1;
+export const MEASURES_VERSION = 2;
 
 /** One block of a GPU format. */
 const FLAT_SIDE = 4;

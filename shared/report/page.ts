@@ -1,19 +1,22 @@
 import type { Size } from '../model.ts';
 import type { Role } from '../roles.ts';
-import { counted, formatCount, formatSize, someNames } from '../words.ts';
+import { counted, formatCount, formatSize } from '../words.ts';
 import { html, trusted, type Markup } from './markup.ts';
 import type { Changes, Cost, Finding, Fit, ProjectReport, TargetReport } from './model.ts';
 import { PAGE_SCRIPT, PAGE_STYLE } from './page-assets.ts';
 import {
   describeChanges,
+  describeDismissed,
   describeFit,
   describeSaving,
+  describeSources,
   describeStanding,
   findingLabels,
   formatDownload,
   formatMemory,
   groupLabels,
   isOver,
+  NO_WASTE,
   signed,
 } from './words.ts';
 
@@ -54,13 +57,12 @@ const costTable = <Row extends Cost>(heading: string, rows: Row[], nameOf: (row:
   </div>`;
 
 function findingsPart(findings: Finding[]): Markup {
-  if (findings.length === 0) return html`<p>Nothing is wasted.</p>`;
+  if (findings.length === 0) return html`<p>${NO_WASTE}</p>`;
   const cellsOf = (finding: Finding): (string | Markup)[] => {
     const { kind, sources, message, advice } = finding;
-    const names = sources.length > 8 ? someNames(sources, 8) : sources.join(', ');
     return [
       findingLabels[kind],
-      html`<b>${names}</b><br /><span class="note">${message} ${advice}</span>`,
+      html`<b>${describeSources(sources, 8)}</b><br /><span class="note">${message} ${advice}</span>`,
       describeSaving(finding),
     ];
   };
@@ -96,7 +98,7 @@ function fitPart(fit: Fit): Markup {
 }
 
 function targetPart(target: TargetReport, wipes: Wipe[]): Markup {
-  const { name, gpuBytes, bytes, budget, fileCount, findings, changes, fit, assumptions } = target;
+  const { name, gpuBytes, bytes, budget, fileCount, findings, dismissed, changes, fit, assumptions } = target;
   const standing = isOver(target) ? 'over' : 'under';
   return html`<section>
     <h2>${name}</h2>
@@ -107,7 +109,8 @@ function targetPart(target: TargetReport, wipes: Wipe[]): Markup {
     ${budget !== null && html`<p class="${standing}"><progress max="${budget}" value="${gpuBytes}" aria-label="Budget used"></progress>${isOver(target) ? '▲' : '✓'} ${describeStanding(target)}</p>`}
     ${changes && changesPart(changes, wipes)}
     <h3>Waste</h3>
-    ${findingsPart(findings)} ${fit && fitPart(fit)}
+    ${findingsPart(findings)} ${dismissed.length > 0 && html`<p class="note">${describeDismissed(dismissed)}</p>`}
+    ${fit && fitPart(fit)}
     <h3>Cost</h3>
     <div class="columns">
       ${costTable('Folder', target.folders, ({ path }) => path)}

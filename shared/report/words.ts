@@ -1,6 +1,6 @@
 import prettyBytes from 'pretty-bytes';
 import { roleLabels, type Role } from '../roles.ts';
-import { counted } from '../words.ts';
+import { counted, formatCount } from '../words.ts';
 import type { Changes, Cost, Finding, FindingKind, Fit } from './model.ts';
 
 export const formatMemory = (bytes: number): string => prettyBytes(bytes, { binary: true });
@@ -20,6 +20,16 @@ export const findingLabels: Record<FindingKind, string> = {
   larger: 'Larger file',
 };
 
+export const NO_WASTE = 'No waste was found.';
+
+/** With their folders, since duplicates often differ in nothing else. */
+export function describeSources(sources: string[], most: number): string {
+  const more = sources.length > most ? ` and ${formatCount(sources.length - most)} more` : '';
+  return sources.slice(0, most).join(', ') + more;
+}
+
+export const describeDismissed = (dismissed: Finding[]): string => `${counted(dismissed.length, 'finding')} dismissed.`;
+
 export const isOver = ({ gpuBytes, budget }: { gpuBytes: number; budget: number | null }): boolean =>
   budget !== null && gpuBytes > budget;
 
@@ -33,7 +43,7 @@ export const describeSaving = ({ savesGpuBytes, savesBytes = 0 }: Finding): stri
 
 export function describeChanges({ added, changed, removed, bytes, gpuBytes }: Changes): string {
   return (
-    `${added.length} added, ${changed.length} changed, ${removed.length} removed: ` +
+    `${formatCount(added.length)} added, ${formatCount(changed.length)} changed, ${formatCount(removed.length)} removed: ` +
     `${signed(gpuBytes, formatMemory)} of GPU memory, ${signed(bytes, formatDownload)} to download`
   );
 }

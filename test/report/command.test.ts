@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { largestGap, pixelsOf, save } from '../support/images.ts';
 import { makeProject, oneTarget } from '../support/project.ts';
@@ -70,6 +70,29 @@ test('a report is true of the settings now, after one under other settings', asy
   expect((await report(game)).targets[0].findings).toEqual([]);
   game.configure(oneTarget());
   expect(await report(game)).toEqual(first);
+});
+
+test('a target that cannot be planned is not reported as empty and within its budget', async () => {
+  const game = await makeProject(oneTarget({ budget: 100 }), { 'wall.png': detailed(16) });
+  await game.build();
+  renameSync(game.at('art'), game.at('away'));
+  expect(await report(game, '--since', 'out', '--html', 'art.html')).toMatchObject({
+    status: 1,
+    targets: [],
+    errors: [{ code: 'source-missing' }],
+  });
+});
+
+test.skipIf(process.platform === 'win32')('the page names duplicates in full, and --fit names any file', async () => {
+  const names = ['a\\b', 'e\u0301', '!(c)', ...'defghi'].map((folder) => `${folder}/albedo.png`);
+  const files = Object.fromEntries(names.map((name) => [name, detailed(32)]));
+  const game = await makeProject(oneTarget({ mipmaps: false, budget: 9 * 16 * 16 * 4 }), files);
+  save(game.at('site/page.html'), '');
+  symlinkSync(game.at('site/page.html'), game.at('link.html'));
+  const [{ fit, budget }] = (await report(game, '--fit', '--html', 'link.html')).targets;
+  expect(game.read('site/page.html').toString()).toMatch(/d\/albedo\.png, e\/albedo\.png.* and 1 more/);
+  game.configure(oneTarget({ mipmaps: false, budget }, { rules: fit.rules }));
+  expect(await report(game)).toMatchObject({ status: 0, targets: [{ gpuBytes: budget }] });
 });
 
 test('--since finds its target and lists the changes, and --html shows both versions with names as text', async () => {

@@ -1,3 +1,4 @@
+import { clamp, sum } from '../../../shared/numbers.ts';
 import { allocateLike, hasAlphaChannel, maxOf } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 
@@ -9,18 +10,25 @@ interface Level {
 
 const BAND = 32;
 const LEAST_BANDS = 8;
+const MOST_SAMPLES = 8;
+/** A sample that loses less than this may have missed all that the picture shows, such as one line of text. */
+const NEARLY_BLANK = 0.5;
 
-/** Of a tall still, bands of rows from all over it. They give the first five halvings truly, at a fraction of the cost. */
-function bandsOf(raster: Raster): Level {
-  const { data, width, height, channels } = raster;
-  if (height < 2 * BAND * LEAST_BANDS) return raster;
-  const count = Math.max(LEAST_BANDS, Math.floor(height / BAND / 8));
-  const length = BAND * width * channels;
-  const bands = allocateLike(raster, count * length);
+/**
+ * One of `samples` sets of bands of rows, which between them cover a still. Each gives the first five halvings truly,
+ * at a fraction of the cost.
+ */
+function sampleOf(still: Raster, sample: number, samples: number): Level {
+  if (samples === 1) return still;
+  const { data, width, height, channels } = still;
+  const count = Math.ceil(height / BAND / samples);
+  const row = width * channels;
+  const bands = allocateLike(still, count * BAND * row);
   for (let band = 0; band < count; band++) {
     // Each lies at another place in its stretch, so that they do not fall in step with a pattern.
-    const start = Math.floor(((band + ((band * 0.618) % 1)) * Math.floor(height / BAND)) / count) * length;
-    bands.set(data.subarray(start, start + length), band * length);
+    const place = (Math.floor(band * 0.618 * samples) + sample) % samples;
+    const top = Math.min((band * samples + place) * BAND, height - BAND);
+    bands.set(data.subarray(top * row, (top + BAND) * row), band * BAND * row);
   }
   return { data: bands, width, height: count * BAND };
 }
@@ -55,14 +63,24 @@ function halve({ data, width, height }: Level, channels: number, opaque: number)
   return { data: half, width: halfWidth, height: halfHeight, loss: squares / 4 / half.length };
 }
 
-/** The mean squared error, in 8-bit steps, that each halving of a still adds to those before it. */
-export function lossOfEachHalving(raster: Raster, isPicture: boolean): number[] {
+function lossesOf(sample: Level, still: Raster, isPicture: boolean): number[] {
   const losses: number[] = [];
-  for (let level = bandsOf(raster); Math.max(level.width, level.height) > 4;) {
-    const opaque = losses.length === 0 && isPicture && hasAlphaChannel(raster) ? maxOf(raster) : 0;
-    const half = halve(level, raster.channels, opaque);
-    losses.push(half.loss * (255 / maxOf(raster)) ** 2);
+  for (let level = sample; Math.max(level.width, level.height) > 4;) {
+    const opaque = losses.length === 0 && isPicture && hasAlphaChannel(still) ? maxOf(still) : 0;
+    const half = halve(level, still.channels, opaque);
+    losses.push(half.loss * (255 / maxOf(still)) ** 2);
     level = half;
   }
   return losses;
+}
+
+/** The mean squared error, in 8-bit steps, that each halving adds to those before it. Frames count as one tall still. */
+export function lossOfEachHalving({ data, width, channels }: Raster, isPicture: boolean): number[] {
+  const still = { data, width, channels, height: data.length / width / channels };
+  const samples = clamp(Math.floor(still.height / BAND / LEAST_BANDS), 1, MOST_SAMPLES);
+  const measure = (sample: number): number[] => lossesOf(sampleOf(still, sample, samples), still, isPicture);
+  const first = measure(0);
+  if (first[0]! >= NEARLY_BLANK) return first;
+  const all = Array.from({ length: samples }, (_, sample) => (sample === 0 ? first : measure(sample)));
+  return first.map((_loss, level) => sum(all.map((losses) => losses[level]!)) / samples);
 }

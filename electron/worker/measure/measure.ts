@@ -3,7 +3,6 @@ import type { Measures } from '../../../shared/report/measures.ts';
 import { holdsNumbers } from '../../../shared/roles.ts';
 import { sha256Of } from '../content.ts';
 import type { Decoded } from '../encode/make-variant.ts';
-import { frameOf } from '../pixels.ts';
 import { lossOfEachHalving } from './losses.ts';
 import { upscalingOf } from './upscaling.ts';
 
@@ -35,7 +34,7 @@ export async function measure(decoded: Decoded): Promise<Measures> {
     ? floats.planes.every((plane) => staysWithin(plane, 1, 0))
     : staysWithin(raster.data, raster.channels, role === 'pixel' ? 0 : FLAT_SPREAD);
   if (isFlat) return { pixels, losses: [], isFlat };
-  const steps = lossOfEachHalving(frameOf(raster, 0), !holdsNumbers(role));
+  const steps = lossOfEachHalving(raster, !holdsNumbers(role));
   const losses = steps.map((_step, level) => +sum(steps.slice(0, level + 1)).toPrecision(3));
   // The raster shows neither all of a float's range nor, as one still, all frames or faces.
   const isPlainStill = !floats && !raster.animation && !raster.layers;

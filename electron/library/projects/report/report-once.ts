@@ -1,4 +1,3 @@
-import { MadeHashes } from '../made-hashes.ts';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
@@ -11,7 +10,8 @@ import { reportOn } from '../../../../shared/report/target-report.ts';
 import { explainFileFault } from '../../disk/faults.ts';
 import { realPath } from '../../disk/files.ts';
 import { buildOnce } from '../build-once.ts';
-import type { Layout } from '../layout.ts';
+import { inProject, type Layout } from '../layout.ts';
+import { MadeHashes } from '../made-hashes.ts';
 import type { ProjectParts } from '../parts.ts';
 import { parseManifest, readTargetManifest } from '../target-manifest.ts';
 import { builtFiles } from './built-files.ts';
@@ -51,6 +51,11 @@ export async function reportOnce(
     onPlanned: (target, entries) => now.set(target, entries),
   });
   for (const target of targets) if (!now.has(target)) now.set(target, readTargetManifest(outs.get(target)!));
+  // Such a target was never planned. It would seem to cost nothing, and all its files to have been removed.
+  const isUnknown = (target: string): boolean =>
+    errors.some(
+      ({ code, source }) => code === 'source-missing' || source === inProject(layout, config.targets[target]!.out),
+    );
   const earlier = new Map<string, ManifestEntry[]>();
   for (const manifest of manifests) {
     const open = new Map([...now].filter(([target]) => !earlier.has(target)));
@@ -58,14 +63,16 @@ export async function reportOnce(
     earlier.set(owner ?? likeliestTarget(manifest.entries, open)!, manifest.entries);
   }
   const report = {
-    targets: targets.map((target) => {
-      const files = builtFiles(parts, folder, target, now.get(target)!);
-      return {
-        ...reportOn(files, config, target),
-        changes: earlier.has(target) ? changesSince(earlier.get(target)!, now.get(target)!) : undefined,
-        fit: (fit && fitToBudget(files, config, target)) || undefined,
-      };
-    }),
+    targets: targets
+      .filter((target) => !isUnknown(target))
+      .map((target) => {
+        const files = builtFiles(parts, folder, target, now.get(target)!);
+        return {
+          ...reportOn(files, config, target),
+          changes: earlier.has(target) ? changesSince(earlier.get(target)!, now.get(target)!) : undefined,
+          fit: (fit && fitToBudget(files, config, target)) || undefined,
+        };
+      }),
     errors,
   };
   if (html) await (await import('./write-page.ts')).writePage(parts, html, { folder, report, earlier, now });

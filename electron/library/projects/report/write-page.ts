@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import pMap from 'p-map';
 import type { ManifestEntry } from '../../../../shared/project/model.ts';
@@ -8,7 +9,7 @@ import { reportPage, type Wipe } from '../../../../shared/report/page.ts';
 import { PAGE_SCRIPT } from '../../../../shared/report/page-assets.ts';
 import type { Role } from '../../../../shared/roles.ts';
 import { explainFileFault, LibraryError } from '../../disk/faults.ts';
-import { makeFolders, replaceFile } from '../../disk/files.ts';
+import { makeFolders } from '../../disk/files.ts';
 import type { ProjectParts } from '../parts.ts';
 
 interface PageContents {
@@ -70,7 +71,8 @@ export async function writePage(
   const page = reportPage(basename(folder), report, wipes, hash('sha256', PAGE_SCRIPT, 'base64'));
   try {
     await makeFolders(dirname(resolve(path)));
-    await replaceFile(resolve(path), page);
+    // In place, since the path may be a link or a pipe.
+    await writeFile(path, page);
   } catch (error) {
     throw new LibraryError(`Cannot write ${path}: ${explainFileFault(error)}`);
   }
