@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import prettyBytes from 'pretty-bytes';
 import prettyMs from 'pretty-ms';
 import { BYTE_SIZE, bytesOf } from '../../shared/project/schema.ts';
+import { formatMemory } from '../../shared/report/words.ts';
 import type { TeamJob } from '../../shared/team/messages.ts';
 import { describeCache, describeQueue, describeWorker } from '../../shared/team/words.ts';
 import { counted, formatSize } from '../../shared/words.ts';
@@ -83,14 +83,15 @@ export async function status(command: Command): Promise<void> {
 
 export async function prune(command: Command): Promise<void> {
   const { cap } = command.opts<{ cap?: string }>();
-  if (cap !== undefined && !(BYTE_SIZE.test(cap) && Number.isSafeInteger(bytesOf(cap))))
-    throw new UsageError('--cap takes a size such as "50 GiB".');
+  // A bare "50" would be 50 bytes, and empty the whole team's cache.
+  if (cap !== undefined && !(BYTE_SIZE.test(cap) && /\D$/.test(cap) && Number.isSafeInteger(bytesOf(cap))))
+    throw new UsageError('--cap takes a size with its unit, such as "50 GiB".');
   const [freedBytes, found] = await askTeam(
     addressFor(command),
     async (connection) => [await connection.prune(cap ? bytesOf(cap) : undefined), await connection.status()] as const,
   );
   conclude(command, {
     json: { freedBytes, cache: found.cache },
-    lines: [`Freed ${prettyBytes(freedBytes, { binary: true })}. The cache has ${describeCache(found)}.`],
+    lines: [`Freed ${formatMemory(freedBytes)}. The cache has ${describeCache(found)}.`],
   });
 }

@@ -1,11 +1,9 @@
-import prettyBytes from 'pretty-bytes';
+import { formatMemory } from '../report/words.ts';
 import { counted, formatCount } from '../words.ts';
 import type { TeamStatus, TeamWorkerStatus } from './model.ts';
 
-const size = (bytes: number): string => prettyBytes(bytes, { binary: true });
-
 export function describeCache({ cache: { results, bytes, capBytes, hits } }: TeamStatus): string {
-  return `${counted(results, 'result')}, ${size(bytes)} of ${size(capBytes)}, ${counted(hits, 'hit')}`;
+  return `${counted(results, 'result')}, ${formatMemory(bytes)} of ${formatMemory(capBytes)}, ${counted(hits, 'hit')}`;
 }
 
 export function describeQueue({ queue: { waiting, running } }: TeamStatus): string {

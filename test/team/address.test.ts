@@ -24,6 +24,9 @@ test('a password is kept out of the address that is shown, and out of complaints
   for (const args of [
     ['--team', 'postgres://ann:12/hunter2@localhost/art'],
     ['--team', 'mysql://ann:hunter2@localhost/art'],
+    ['--team', 'postgres://ann@localhost/art?password=12&hunter2'],
+    ['--team', 'postgres://ann@localhost/art?password=12#hunter2'],
+    ['--team', 'postgres://ann@localhost/art?sslpassword=hunter2'],
     ['--taem=postgres://ann:hunter2@localhost/art'],
   ]) {
     const { status, stderr } = await cli('team', 'status', ...args);

@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { MiB } from '../../shared/numbers.ts';
+import { until } from '../support/faults/processes.ts';
 import { faultyWorkers } from '../support/faults/rig.ts';
 import { startCli, temporaryFolder } from '../support/library.ts';
 import { PASSWORD, skipsPostgres, sql } from '../support/postgres.ts';
@@ -61,7 +62,8 @@ describe.skipIf(skipsPostgres)("the team's cache", () => {
 
   test('carries bytes of any size, and resumes an upload that was cut short', async () => {
     const bytes = randomBytes(8 * MiB + 1);
-    await ask(await server.newDatabase(), async ({ blobs }) => {
+    const url = await server.newDatabase();
+    await ask(url, async ({ blobs }) => {
       function* cutShort() {
         yield bytes.subarray(0, 2.5 * MiB);
         throw new Error('cut');
@@ -69,6 +71,7 @@ describe.skipIf(skipsPostgres)("the team's cache", () => {
       const file = async () => join(temporaryFolder(), 'blob');
       await expect(blobs.upload(refOf(bytes), cutShort)).rejects.toThrow('cut');
       await expect(blobs.download(refOf(bytes), file)).rejects.toThrow('missing');
+      await sql(url, 'ALTER TABLE artkiln.chunks ADD CONSTRAINT not_again CHECK (position >= 2) NOT VALID');
       await blobs.upload(refOf(bytes), () => [bytes]);
       await blobs.upload(refOf(bytes), cutShort);
       expect(readFileSync((await blobs.download(refOf(bytes), file)).path).equals(bytes)).toBe(true);
@@ -93,6 +96,19 @@ describe.skipIf(skipsPostgres)("the team's cache", () => {
     expect(await sql(url, 'SELECT sha256 FROM artkiln.chunks')).toEqual([{ sha256: refOf(input).sha256 }]);
   });
 
+  test('is pruned in as many steps as it takes, but not to a cap with no unit', async () => {
+    const url = await server.newDatabase();
+    await statusOf(url);
+    await sql(
+      url,
+      `INSERT INTO artkiln.blobs SELECT n, 1000, now() - n * interval '1 s' FROM generate_series(1, 3000) n;
+       INSERT INTO artkiln.results (key, entry, size, blobs, built_on) SELECT 'of ' || sha256, '{}', 0, ARRAY[sha256], '' FROM artkiln.blobs`,
+    );
+    expect(await startCli(['team', 'prune', '--cap', '50', '--team', url]).ended).toMatchObject({ status: 2 });
+    expect(await ask(url, (connection) => connection.prune(2000))).toBe(2_998_000);
+    expect(await sql(url, 'SELECT key FROM artkiln.results ORDER BY key')).toEqual([{ key: 'of 1' }, { key: 'of 2' }]);
+  });
+
   test('is kept to its cap by those who add to it', async () => {
     const url = await server.newDatabase();
     await ask(url, (connection) => connection.prune(4000));
@@ -115,8 +131,12 @@ describe.skipIf(skipsPostgres)("the team's cache", () => {
     const refused = await startCli(['worker', '--team', as('artkiln_reader')]).ended;
     expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('may only read') });
 
+    const idle = await member(await checkout(1), as('artkiln_reader'), { workers: 0 });
+    const waiting = idle.build();
+    await until(() => idle.library.waitingFor?.includes('may not send jobs'));
     const writer = await member(await checkout(1), as('artkiln_member'));
     expect(await writer.build()).toMatchObject({ encoded: 1 });
+    expect(await waiting).toMatchObject({ encoded: 0, fromTeam: 1 });
     expect((await statusOf(url)).cache.results).toBe(6);
     expect([...reader.problems, ...writer.problems]).toEqual([]);
   });

@@ -1,10 +1,13 @@
 import { hash } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { keyOf } from '../../electron/library/store/builds.ts';
 import { analysisSpec } from '../../shared/plan/specs.ts';
 import { until } from '../support/faults/processes.ts';
 import { faultyWorkers } from '../support/faults/rig.ts';
 import { picture } from '../support/images.ts';
+import { temporaryFolder } from '../support/library.ts';
 import { skipsPostgres, sql } from '../support/postgres.ts';
 import { ask, checkout, member, outputOf, SLOW, statusOf, serverForFile, workerFor } from '../support/team.ts';
 
@@ -118,6 +121,18 @@ describe.skipIf(skipsPostgres)("the team's workers", () => {
       expect((await states()).map(({ failure }) => failure.code)).toEqual(['internal', 'internal']);
     });
     expect(workers.starts()).toEqual([]);
+  });
+
+  test('remove the folders that a killed one left, and not those of one at work', async () => {
+    const [url, folder] = [await server.newDatabase(), temporaryFolder()];
+    const [abandoned, other, inUse] = ['artkiln-job-1', 'other', 'artkiln-job-2'].map((name) => join(folder, name));
+    for (const path of [abandoned, other, inUse]) mkdirSync(path);
+    for (const path of [abandoned, other]) utimesSync(path, 1, 1);
+    for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, folder);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await workerFor(url);
+    await until(() => !existsSync(abandoned));
+    expect([other, inUse].map(existsSync)).toEqual([true, true]);
   });
 
   test('hand their jobs back when they are stopped', async () => {

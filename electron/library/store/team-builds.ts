@@ -57,14 +57,15 @@ export class TeamBuilds extends Table {
   }
 
   /** From the far end of the line, which this machine would reach last. */
-  lastInLine(isSlow: boolean, except: number[]): KeyedBuild | undefined {
-    const row = this.db.get<Row>(
-      `SELECT ${COLUMNS} FROM builds INDEXED BY builds_due WHERE slow = @slow AND status = 'pending' AND claimed_by IS NULL
-       AND retry_at NOT BETWEEN @now + 1 AND @now + 60000 AND id NOT IN (SELECT value FROM json_each(@except))
-       ORDER BY due_at DESC, id DESC LIMIT 1`,
-      { slow: Number(isSlow), now: Date.now(), except: JSON.stringify(except) },
-    );
-    return row && parsed(row);
+  lastInLine(isSlow: boolean, except: number[], limit: number): KeyedBuild[] {
+    return this.db
+      .all<Row>(
+        `SELECT ${COLUMNS} FROM builds INDEXED BY builds_due WHERE slow = @slow AND status = 'pending' AND claimed_by IS NULL
+         AND retry_at NOT BETWEEN @now + 1 AND @now + 60000 AND id NOT IN (SELECT value FROM json_each(@except))
+         ORDER BY due_at DESC, id DESC LIMIT @limit`,
+        { slow: Number(isSlow), now: Date.now(), except: JSON.stringify(except), limit },
+      )
+      .map(parsed);
   }
 
   /** Of a build that has one input. */

@@ -14,6 +14,8 @@ import { MOST_EMPTY_ENDINGS, NO_RESULT, uploadInputs } from './sending.ts';
 const JOBS_A_SLOT = 2;
 const JOBS_A_SLOT_WITH_NO_WORKERS_HERE = 8;
 const RECOUNT_MS = 1000;
+/** In one round, so that a backlog of small builds never freezes the program. */
+const CONSIDERED_AT_ONCE = 200;
 
 /** Sends a library's builds to the team's workers, and follows them. They stay pending, and unclaimed, meanwhile. */
 export class Dispatcher {
@@ -23,8 +25,10 @@ export class Dispatcher {
   readonly #connection: TeamConnection;
   /** By build: whether someone is at work on it. One that only waits can still be taken back. */
   readonly #followed = new Map<number, 'waiting' | 'running'>();
-  /** Not to be sent, or not again. */
-  readonly #kept = new Set<number>();
+  /** Not worth sending, or no job that a worker would take. A teammate may still be making one. */
+  readonly #unsent = new Set<number>();
+  /** The team has failed at these, so this machine makes them whatever the team does. */
+  readonly #givenUp = new Set<number>();
   readonly #emptyEndings = new Map<number, number>();
   #countedAt = 0;
   #movedAt = 0;
@@ -40,7 +44,7 @@ export class Dispatcher {
 
   /** For a build that a teammate turns out to be making, or to have made. False if that has led nowhere before. */
   awaitTeammate(build: number): boolean {
-    if (this.#kept.has(build)) return false;
+    if (this.#givenUp.has(build)) return false;
     this.#followed.set(build, 'running');
     return true;
   }
@@ -50,8 +54,8 @@ export class Dispatcher {
     return this.#followed.size > 0 ? performance.now() - this.#movedAt : 0;
   }
 
-  isKept(build: number): boolean {
-    return this.#kept.has(build);
+  isLeftToThisMachine(build: number): boolean {
+    return this.#unsent.has(build) || this.#givenUp.has(build);
   }
 
   forget(build: number): void {
@@ -92,18 +96,18 @@ export class Dispatcher {
   /** Another machine's verdict on a file counts only where this one will not reach its own. */
   async #giveUp({ id, spec, inputs }: KeyedBuild, failure: Failure): Promise<void> {
     const { store, planner, leavesAllToTeam, onFailed } = this.#parts;
-    if (!leavesAllToTeam) return void this.#kept.add(id);
+    if (!leavesAllToTeam) return void this.#givenUp.add(id);
     const assets = await store.db.write(() =>
       planner.replanUsersOf(strike(this.#parts, store.builds.find(spec, inputs), failure)),
     );
     onFailed(assets);
   }
 
-  #nextToSend(): KeyedBuild | undefined {
+  #lastInLine(limit: number): KeyedBuild[] {
     const { store, leavesAllToTeam } = this.#parts;
-    const except = [...this.#followed.keys(), ...this.#kept];
-    const last = (isSlow: boolean): KeyedBuild | undefined => store.teamBuilds.lastInLine(isSlow, except);
-    return leavesAllToTeam ? (last(false) ?? last(true)) : last(true);
+    const except = [...this.#followed.keys(), ...this.#unsent, ...this.#givenUp];
+    const quick = leavesAllToTeam ? store.teamBuilds.lastInLine(false, except, limit) : [];
+    return [...quick, ...store.teamBuilds.lastInLine(true, except, limit - quick.length)];
   }
 
   /** Returns how many jobs of ours they can run at once. */
@@ -117,30 +121,38 @@ export class Dispatcher {
 
   /** Keeps the team's workers supplied, with builds up to the last that has been looked up. */
   async send(lookedUpTo: number): Promise<void> {
-    const { store, leavesAllToTeam, isWorking } = this.#parts;
-    if (!this.#nextToSend() && this.#followed.size === 0) return;
+    const { store, leavesAllToTeam, isWorking, onFreed } = this.#parts;
+    if (this.#followed.size === 0 && this.#lastInLine(1).length === 0) return;
     const slots = await this.countWorkers();
     const most = leavesAllToTeam ? Math.max(1, slots) * JOBS_A_SLOT_WITH_NO_WORKERS_HERE : slots * JOBS_A_SLOT;
-    for (let build; this.#followed.size < most && isWorking() && (build = this.#nextToSend());) {
-      if (build.id > lookedUpTo) return;
+    if (this.#followed.size >= most) return;
+    for (const build of this.#lastInLine(CONSIDERED_AT_ONCE)) {
+      if (this.#followed.size >= most || !isWorking() || build.id > lookedUpTo) return;
+      if (!this.#isFree(build)) continue;
       const job = jobFor(store.teamBuilds, build);
       if (job && (leavesAllToTeam || isWorthSending(job))) await this.#sendOne(build, job);
-      else this.#kept.add(build.id);
+      else {
+        this.#unsent.add(build.id);
+        onFreed();
+      }
     }
   }
 
+  /** This machine may start on a build, or finish it, during any transfer. */
+  #isFree({ id }: KeyedBuild): boolean {
+    return !this.#followed.has(id) && this.#parts.store.teamBuilds.pendingAmong([id])[0]?.isClaimed === false;
+  }
+
   async #sendOne(build: KeyedBuild, job: TeamJob): Promise<void> {
-    const { store, vault } = this.#parts;
     const { cache } = this.#connection;
     try {
       if ((await cache.holds([job.key])).size > 0) return void this.awaitTeammate(build.id);
-      await uploadInputs(vault, this.#connection, job);
+      await uploadInputs(this.#parts.vault, this.#connection, job);
     } catch (error) {
       if (error instanceof AssetError) return this.#giveUp(build, error);
       throw error;
     }
-    // This machine may have started on it meanwhile.
-    if (store.teamBuilds.pendingAmong([build.id])[0]?.isClaimed !== false) return;
+    if (!this.#isFree(build)) return;
     await (await this.#connection.queue()).send(job);
     this.#followed.set(build.id, 'waiting');
   }

@@ -3,17 +3,17 @@ import { AssetError } from '../../../../shared/errors.ts';
 import type { TeamJob } from '../../../../shared/team/messages.ts';
 import type { TeamConnection } from '../../executors/team/connection.ts';
 import { TeamFault } from '../../executors/team/faults.ts';
-import type { JobState, Lease } from '../../executors/team/queue.ts';
+import type { JobState } from '../../executors/team/queue.ts';
 import { HEARTBEAT_MS } from '../../executors/team/roster.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { giveResults } from './give-results.ts';
 import { isWorthLeasing, jobFor } from './jobs.ts';
+import { Leases } from './leases.ts';
 import type { TeamParts } from './parts.ts';
 import { MOST_EMPTY_ENDINGS, NO_RESULT, uploadInputs } from './sending.ts';
 import { takeResults, type Sought } from './take-results.ts';
 
 const LOOKED_UP_AT_ONCE = 500;
-const FAREWELL_MS = 500;
 const ROUND_MS = 100;
 /** Long encodes are asked after less often. */
 const QUIET_ROUND_MS = 300;
@@ -33,40 +33,37 @@ export class Exchange {
   readonly #parts: TeamParts;
   readonly #tally: Tally;
   readonly #onFault: (error: unknown) => void;
-  /** By build: the jobs that this machine is doing, so that no teammate does them too. */
-  readonly #leases = new Map<number, Lease>();
+  readonly #leases: Leases;
   readonly #ending = new AbortController();
   #lookedUpTo = 0;
   #lookingUp: Promise<void> | undefined;
   #giving: Promise<void> | undefined;
-  #slowAnswers = 0;
+  /** The last two, so that one slow answer changes nothing. */
+  #roundTripsMs: [number, number] = [0, 0];
   #hasForgottenOthers = false;
 
   constructor(parts: TeamParts, connection: TeamConnection, tally: Tally, onFault: (error: unknown) => void) {
     this.connection = connection;
     this.dispatcher = new Dispatcher(parts, connection);
+    this.#leases = new Leases(parts.store.teamBuilds, connection);
     this.#parts = parts;
     this.#tally = tally;
     this.#onFault = (error) => this.#isEnded || onFault(error);
     // Apart from one another, so that a long transfer holds up nothing else.
     const roundMs = (): number => (parts.store.teamBuilds.hasPending() ? ROUND_MS : IDLE_ROUND_MS);
-    void this.#repeat(
-      () => HEARTBEAT_MS,
-      () => this.#showLife(),
-    );
-    if (!connection.canWrite) return;
-    void this.#repeat(roundMs, () => this.#give());
-    void this.#repeat(
-      () => Math.max(roundMs(), Math.min(this.dispatcher.quietMs / 4, QUIET_ROUND_MS)),
-      () => this.#dispatch(),
-    );
+    const followingMs = (): number => Math.max(roundMs(), Math.min(this.dispatcher.quietMs / 4, QUIET_ROUND_MS));
+    void this.#repeat(() => this.#showLife());
+    if (connection.canWrite) {
+      void this.#repeat(() => this.#give(), roundMs);
+      void this.#repeat(() => this.#dispatch(), followingMs);
+    } else void this.#repeat(() => this.#lookUpAgain());
   }
 
   get #isEnded(): boolean {
     return this.#ending.signal.aborted;
   }
 
-  async #repeat(intervalMs: () => number, round: () => Promise<void>): Promise<void> {
+  async #repeat(round: () => Promise<void>, intervalMs = (): number => HEARTBEAT_MS): Promise<void> {
     for (let wait = ROUND_MS; !this.#isEnded;) {
       try {
         await setTimeout(wait, null, { signal: this.#ending.signal });
@@ -113,6 +110,18 @@ export class Exchange {
     }
   }
 
+  /** A reader has no job to follow, so this is how it learns what teammates have built since. */
+  async #lookUpAgain(): Promise<void> {
+    const { store, isWorking, onFreed } = this.#parts;
+    for (let after = 0; !this.#isEnded && isWorking();) {
+      const builds = store.teamBuilds.pendingAfter(after, LOOKED_UP_AT_ONCE).filter(({ id }) => id <= this.#lookedUpTo);
+      if (builds.length === 0) return;
+      await this.#take(builds);
+      after = builds.at(-1)!.id;
+      onFreed();
+    }
+  }
+
   async #dispatch(): Promise<void> {
     if (!this.#parts.isWorking()) return;
     await this.dispatcher.follow((builds) => this.#take(builds));
@@ -125,17 +134,10 @@ export class Exchange {
     const { teamBuilds } = this.#parts.store;
     const [build] = teamBuilds.pendingAmong([id]);
     const job = build && jobFor(teamBuilds, build);
-    if (!job || !isWorthLeasing(job) || !this.connection.canWrite || this.#leases.has(id)) return true;
-    const queue = await this.connection.queue();
-    const lease = await queue.lease(job);
-    // Asked after leasing, since a result is published before its job ends.
-    if (lease && (await this.connection.cache.holds([job.key])).size === 0) {
-      this.dispatcher.forget(id);
-      this.#leases.set(id, lease);
-      return true;
-    }
-    if (lease) await queue.release([lease]);
-    return !this.dispatcher.awaitTeammate(id);
+    if (!job || !this.connection.canWrite || !isWorthLeasing(job, Math.min(...this.#roundTripsMs))) return true;
+    if (!(await this.#leases.take(id, job))) return !this.dispatcher.awaitTeammate(id);
+    this.dispatcher.forget(id);
+    return true;
   }
 
   /** For a build that is no row of the ledger until it is done. Returns whether it is now. */
@@ -164,12 +166,12 @@ export class Exchange {
   }
 
   async #showLife(): Promise<void> {
-    if (!this.#parts.store.teamBuilds.hasPending() && this.#leases.size === 0) return;
-    if (this.#leases.size > 0) await (await this.connection.queue()).renew([...this.#leases.values()]);
+    await this.#leases.renew();
+    if (!this.#parts.store.teamBuilds.hasPending()) return;
     const askedAt = performance.now();
     await this.connection.cache.holds([]);
-    this.#slowAnswers = performance.now() - askedAt > SLOW_ANSWER_MS ? this.#slowAnswers + 1 : 0;
-    if (this.#slowAnswers >= 2) throw new TeamFault('timeout');
+    this.#roundTripsMs = [this.#roundTripsMs[1], performance.now() - askedAt];
+    if (Math.min(...this.#roundTripsMs) > SLOW_ANSWER_MS) throw new TeamFault('timeout');
   }
 
   #give(): Promise<void> {
@@ -185,17 +187,9 @@ export class Exchange {
     for (let given: number | null = 0; given !== null && !this.#isEnded;) {
       given = await giveResults(this.#parts, this.connection);
       this.#tally.given += given ?? 0;
-      await this.#releaseSpentLeases();
+      await this.#leases.releaseSpent();
     }
     if (!teamBuilds.hasPending()) await this.connection.cache.keepToCap();
-  }
-
-  async #releaseSpentLeases(): Promise<void> {
-    if (this.#leases.size === 0) return;
-    const inHand = new Set(this.#parts.store.teamBuilds.inHandAmong([...this.#leases.keys()]));
-    const spent = [...this.#leases].filter(([id]) => !inHand.has(id));
-    for (const [id] of spent) this.#leases.delete(id);
-    await (await this.connection.queue()).release(spent.map(([, lease]) => lease));
   }
 
   /** Resolves once the team has all that there is to give, or has failed. */
@@ -205,12 +199,9 @@ export class Exchange {
     if (this.connection.canWrite && !this.#isEnded) await this.#give().catch(this.#onFault);
   }
 
-  /** Never rejects. A lease that cannot be given back promptly runs out by itself. */
-  async end(): Promise<void> {
+  /** Never rejects. */
+  end(): Promise<void> {
     this.#ending.abort();
-    const leases = [...this.#leases.values()];
-    if (leases.length === 0) return;
-    const released = this.connection.queue().then((queue) => queue.release(leases));
-    await Promise.race([released.catch(() => {}), setTimeout(FAREWELL_MS, null, { ref: false })]);
+    return this.#leases.releaseAll();
   }
 }

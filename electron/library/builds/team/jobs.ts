@@ -10,6 +10,9 @@ const BYTES_A_SECOND = 10 * MiB;
 const SECONDS_A_JOB = 0.03;
 /** A smaller file is built in about the time that it takes to ask. */
 const SMALLEST_WORTH_A_LEASE = 64 * 1024;
+const ROUND_TRIPS_A_LEASE = 6;
+/** The least that a build of each pace is taken to last. */
+const SECONDS_A_BUILD = { quick: 0.1, slow: 1 };
 
 /** Undefined for a build that no worker would take. Its result is shared all the same. */
 export function jobFor(teamBuilds: TeamBuilds, { id, key, spec }: KeyedBuild): TeamJob | undefined {
@@ -20,10 +23,15 @@ export function checkedJob(job: unknown): TeamJob | undefined {
   return v.is(jobSchema, job) ? job : undefined;
 }
 
-export function isWorthSending({ spec, inputs }: TeamJob): boolean {
-  if (spec.kind === 'analysis' || !isSlow(spec)) return false;
-  return spec.width * spec.height * SECONDS_A_PIXEL > SECONDS_A_JOB + inputs[0]!.size / BYTES_A_SECOND;
-}
+const secondsToEncode = ({ spec }: TeamJob): number =>
+  spec.kind === 'analysis' || !isSlow(spec) ? 0 : spec.width * spec.height * SECONDS_A_PIXEL;
 
-export const isWorthLeasing = ({ spec, inputs }: TeamJob): boolean =>
-  isSlow(spec) || inputs[0]!.size >= SMALLEST_WORTH_A_LEASE;
+export const isWorthSending = (job: TeamJob): boolean =>
+  secondsToEncode(job) > SECONDS_A_JOB + job.inputs[0]!.size / BYTES_A_SECOND;
+
+/** A core stands idle while it asks, so a distant server is asked only before a long encode. */
+export function isWorthLeasing(job: TeamJob, roundTripMs: number): boolean {
+  const seconds = (ROUND_TRIPS_A_LEASE * roundTripMs) / 1000;
+  if (isSlow(job.spec)) return seconds < Math.max(SECONDS_A_BUILD.slow, secondsToEncode(job));
+  return seconds < SECONDS_A_BUILD.quick && job.inputs[0]!.size >= SMALLEST_WORTH_A_LEASE;
+}

@@ -75,7 +75,7 @@ export class Membership {
   /** `build` is pending, and this machine is not to claim it. */
   holdsBack(build: number): boolean {
     if (this.#link.isJoining || this.#exchange?.holdsBack(build)) return true;
-    return this.#parts.leavesAllToTeam && !this.#exchange?.dispatcher.isKept(build);
+    return this.#parts.leavesAllToTeam && !this.#exchange?.dispatcher.isLeftToThisMachine(build);
   }
 
   /** Call before claiming. */

@@ -11,6 +11,8 @@ export interface TeamAddress {
 
 class BadAddress extends LibraryError {}
 
+const OPTIONS = ['sslmode', 'sslrootcert', 'password'];
+
 const isOnThisMachine = (host: string): boolean => /^(localhost$|127(\.\d+){3}$|::1$|\/)/.test(host);
 
 /** Unlike PostgreSQL's own client, every mode that encrypts also verifies, unless it says outright not to. */
@@ -31,8 +33,11 @@ export function parseAddress(text: string, givenPassword = ''): TeamAddress {
   try {
     const url = new URL(text.trim());
     // A password with a bare "/", "?" or "#" would be read, and shown, as part of what follows the host.
-    const isSplitWrongly = (url.pathname + url.search + url.hash).includes('@');
-    if (!/^postgres(ql)?:$/.test(url.protocol) || !url.hostname || isSplitWrongly) throw new TypeError();
+    const isSplitWrongly = (url.pathname + url.search).includes('@');
+    if (!/^postgres(ql)?:$/.test(url.protocol) || !url.hostname || url.hash || isSplitWrongly) throw new TypeError();
+    // Any other would be shown, secret or not, and then ignored.
+    if (url.searchParams.keys().some((name) => !OPTIONS.includes(name)))
+      throw new BadAddress(`A team's address takes only these options after its "?": ${OPTIONS.join(', ')}.`);
     const host = decodeURIComponent(url.hostname).replace(/^\[|\]$/g, '');
     const password = givenPassword || (url.searchParams.get('password') ?? decodeURIComponent(url.password));
     const [user, database] = [url.username, url.pathname.slice(1)].map(decodeURIComponent);

@@ -30,19 +30,23 @@ export class TeamBlobs {
     this.#db = db;
   }
 
-  /** Reads and sends nothing if the server has them all. */
+  /** Sends only the chunks that the server lacks, and reads nothing if it has them all. */
   async upload({ sha256, size }: BlobRef, read: () => Bytes): Promise<void> {
-    const [known] = await this.#db.rows<{ chunks: number }>(
+    const [known] = await this.#db.rows<{ positions: number[] }>(
       `INSERT INTO artkiln.blobs VALUES ($1, $2) ON CONFLICT (sha256) DO UPDATE SET used_at = now()
-       RETURNING (SELECT count(*)::int FROM artkiln.chunks WHERE sha256 = $1) AS chunks`,
+       RETURNING ARRAY(SELECT position FROM artkiln.chunks WHERE sha256 = $1) AS positions`,
       sha256,
       size,
     );
-    if (known?.chunks === chunksIn(size)) return;
+    const held = new Set(known!.positions);
+    if (held.size === chunksIn(size)) return;
     const sql = 'INSERT INTO artkiln.chunks VALUES ($1, $2, $3) ON CONFLICT DO NOTHING';
     let position = 0;
     try {
-      for await (const chunk of inChunks(read())) await this.#db.rows(sql, sha256, position++, chunk);
+      for await (const chunk of inChunks(read())) {
+        if (!held.has(position)) await this.#db.rows(sql, sha256, position, chunk);
+        position++;
+      }
     } catch (error) {
       if (error instanceof DamagedBlob) await this.remove([sha256]);
       throw error;

@@ -4,11 +4,11 @@ import type { TeamAddress } from './address.ts';
 import { TeamBlobs } from './blobs.ts';
 import { TeamCache } from './cache.ts';
 import { TeamDatabase } from './database.ts';
-import { evict } from './eviction.ts';
+import { BYTES_HELD, evict } from './eviction.ts';
 import { TeamFault } from './faults.ts';
 import type { TeamQueue } from './queue.ts';
 import { Roster } from './roster.ts';
-import { JOBS, membershipOf, migrate } from './schema.ts';
+import { accessTo, JOBS, migrate } from './schema.ts';
 
 const totalsSchema = v.object({
   waiting: v.number(),
@@ -45,7 +45,7 @@ export class TeamConnection {
       onSetUp?.();
       return this.queue();
     });
-    const { id, canWrite } = await membershipOf(this.#db);
+    const { id, canWrite } = await accessTo(this.#db);
     this.teamId = id;
     this.canWrite = canWrite && !onlyToRead;
   }
@@ -68,7 +68,7 @@ export class TeamConnection {
          (SELECT count(*)::int FROM ${JOBS} WHERE state = 'active') AS running,
          (SELECT cap_bytes::float8 FROM artkiln.team) AS "capBytes",
          count(*)::int AS results, coalesce(sum(hits), 0)::float8 AS hits,
-         (coalesce(sum(size), 0) + (SELECT coalesce(sum(size), 0) FROM artkiln.blobs))::float8 AS bytes
+         ${BYTES_HELD}::float8 AS bytes
        FROM artkiln.results`,
     );
     const { waiting, running, ...cache } = v.parse(totalsSchema, totals);

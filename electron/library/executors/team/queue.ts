@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import type { Failure } from '../../../../shared/errors.ts';
 import { failureSchema, type TeamJob } from '../../../../shared/team/messages.ts';
 import type { TeamDatabase } from './database.ts';
-import { HEARTBEAT_MS, QUEUE } from './roster.ts';
+import { HEARTBEAT_MS, LONGEST_JOB_SECONDS, QUEUE } from './roster.ts';
 import { JOBS, JOBS_SCHEMA } from './schema.ts';
 
 export type Lease = JobAttempt;
@@ -19,7 +19,7 @@ const QUEUE_SETTINGS = {
   heartbeatSeconds: 10,
   // Only for a lease that was lost. A file that fails is retried by its sender's ledger.
   retryLimit: 3,
-  expireInSeconds: 6 * 3600,
+  expireInSeconds: LONGEST_JOB_SECONDS,
   retentionSeconds: 3600,
   deleteAfterSeconds: 120,
 };
@@ -81,11 +81,11 @@ export class TeamQueue {
   }
 
   async renew(leases: Lease[]): Promise<void> {
-    if (leases.length > 0) await this.#boss.touch(QUEUE, leases);
+    await this.#boss.touch(QUEUE, leases);
   }
 
   async release(leases: Lease[]): Promise<void> {
-    if (leases.length > 0) await this.#boss.deleteJob(QUEUE, leases);
+    await this.#boss.deleteJob(QUEUE, leases);
   }
 
   /** Of each key's latest job. */

@@ -9,6 +9,7 @@ import type { TeamDatabase } from './database.ts';
 /** One for each set of encoders, so that a worker never sees a job that it would build differently. */
 export const QUEUE = `builds/${JOB_VERSION}/${PLAN_VERSION}`;
 export const HEARTBEAT_MS = 3000;
+export const LONGEST_JOB_SECONDS = 6 * 3600;
 
 const slotsSchema = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(MAX_WORKERS));
 const workersSchema = v.array(

@@ -67,7 +67,7 @@ export async function migrate(db: TeamDatabase, setUpQueue: () => Promise<unknow
 }
 
 /** A database that is dropped and made again is another team, with another id. */
-export async function membershipOf(db: TeamDatabase): Promise<{ id: string; canWrite: boolean }> {
+export async function accessTo(db: TeamDatabase): Promise<{ id: string; canWrite: boolean }> {
   const [row] = await db.rows(
     `SELECT id, has_table_privilege('artkiln.results', 'INSERT') AND current_setting('transaction_read_only') = 'off' AS "canWrite"
      FROM artkiln.team`,

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { createReadStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import pMap from 'p-map';
@@ -20,11 +18,18 @@ import type { TeamLink } from './link.ts';
 import type { JobOutcome, TeamQueue } from './queue.ts';
 import { HEARTBEAT_MS } from './roster.ts';
 import { runJob, type JobResult } from './run-job.ts';
+import { Scratch } from './scratch.ts';
 
 const NOT_A_JOB: Failure = { code: 'internal', message: "The team's worker was sent a job that it cannot read." };
 const FAREWELL_MS = 1000;
 /** With no server for this long, a result is dropped. Its sender's ledger still has the build pending. */
 const MOST_WAIT_TO_PUBLISH_MS = 60_000;
+
+function isSoundJob(job: unknown): job is TeamJob {
+  if (!v.is(jobSchema, job)) return false;
+  const inputs = job.inputs.map(({ sha256 }) => sha256);
+  return job.key === keyOf(job.spec, inputs);
+}
 
 interface WorkerEvents {
   ready: [];
@@ -43,7 +48,7 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
   readonly #stopping = new AbortController();
   /** By key. An encode outlasts a restart of the server, and may then be handed out again. */
   readonly #running = new Map<string, Promise<JobOutcome>>();
-  readonly #scratchFolders = new Set<string>();
+  readonly #scratch = new Scratch();
   #queue: TeamQueue | undefined;
 
   constructor(link: TeamLink, options: PoolOptions) {
@@ -55,6 +60,7 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
     // Each slot may be waiting for the server.
     link.setMaxListeners(0).on('change', this.#takeJobs);
     void this.#takeJobs();
+    void this.#scratch.removeAbandoned();
   }
 
   async #use(work: (connection: TeamConnection) => Promise<unknown>): Promise<void> {
@@ -80,35 +86,28 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
     });
 
   async #handle(connection: TeamConnection, job: unknown, leaseLost: AbortSignal): Promise<JobOutcome> {
-    if (
-      !v.is(jobSchema, job) ||
-      job.key !==
-        keyOf(
-          job.spec,
-          job.inputs.map(({ sha256 }) => sha256),
-        )
-    )
-      return { failure: NOT_A_JOB };
+    if (!isSoundJob(job)) return { failure: NOT_A_JOB };
+    const earlier = this.#running.get(job.key);
+    if (earlier) return earlier;
     const cancellation = new AbortController();
     // A lease that went with the connection is no reason to stop: the result will still be wanted.
     leaseLost.addEventListener('abort', () => this.#link.connection === connection && cancellation.abort());
-    const run =
-      this.#running.get(job.key) ??
-      this.#run(connection, job, cancellation.signal).finally(() => this.#running.delete(job.key));
+    const run = this.#run(connection, job, cancellation.signal)
+      .catch((error: unknown) => {
+        if (error instanceof TeamFault) this.#link.drop(connection, error);
+        else if (!cancellation.signal.aborted && !this.#stopping.signal.aborted) this.emit('fault', error);
+        // pg-boss stores what is thrown, and the error may name this machine's folders.
+        return Promise.reject({ message: 'The worker gave the job up.' });
+      })
+      .finally(() => this.#running.delete(job.key));
     this.#running.set(job.key, run);
-    return run.catch((error: unknown) => {
-      if (error instanceof TeamFault) this.#link.drop(connection, error);
-      else if (!cancellation.signal.aborted && !this.#stopping.signal.aborted) this.emit('fault', error);
-      // pg-boss stores what is thrown, and the error may name this machine's folders.
-      return Promise.reject({ message: 'The worker gave the job up.' });
-    });
+    return run;
   }
 
   async #run(connection: TeamConnection, job: TeamJob, signal: AbortSignal): Promise<JobOutcome> {
     if ((await connection.cache.holds([job.key])).size > 0) return {};
     const startedAt = performance.now();
-    const scratch = await mkdtemp(join(tmpdir(), 'artkiln-job-'));
-    this.#scratchFolders.add(scratch);
+    const scratch = await this.#scratch.make();
     let failure: Failure | undefined;
     try {
       const originals = await pMap(job.inputs, (input) => this.#download(connection, input, scratch), {
@@ -121,8 +120,7 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
       if (!(error instanceof AssetError)) throw error;
       failure = { code: error.code, message: error.message };
     } finally {
-      await rm(scratch, { recursive: true, force: true });
-      this.#scratchFolders.delete(scratch);
+      await this.#scratch.remove(scratch);
     }
     this.emit('ended', job, { failure }, performance.now() - startedAt);
     return { failure };
@@ -158,6 +156,6 @@ export class TeamWorker extends EventEmitter<WorkerEvents> {
     this.#link.off('change', this.#takeJobs);
     const farewell = Promise.all([this.#queue?.stop(), this.#use(({ roster }) => roster.withdraw(this.#id))]);
     await Promise.all([this.#pool.close(), Promise.race([farewell, setTimeout(FAREWELL_MS, null, { ref: false })])]);
-    for (const folder of this.#scratchFolders) await rm(folder, { recursive: true, force: true });
+    await this.#scratch.removeAll();
   }
 }

@@ -1,0 +1,35 @@
+import { hash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { Dispatcher } from '../../electron/library/builds/team/dispatcher.ts';
+import { isWorthLeasing } from '../../electron/library/builds/team/jobs.ts';
+import { MiB } from '../../shared/numbers.ts';
+
+const key = hash('sha256', '');
+const input = { sha256: key, size: MiB, extension: '.png' };
+const encoding = { kind: 'variant', role: 'color', format: 'ktx2', depth: 8, quality: 100, effort: 'fast' };
+const specOf = (side, codec) => ({ ...encoding, codec, width: side, height: side });
+
+test('builds too small to send are set aside a few at a time, and a teammate who makes one is still awaited', async () => {
+  const builds = Array.from({ length: 1000 }, (_, id) => ({ id, key, spec: specOf(32, 'uastc') }));
+  const teamBuilds = {
+    lastInLine: (_isSlow, except, limit) => builds.filter(({ id }) => !except.includes(id)).slice(0, limit),
+    pendingAmong: () => [{ isClaimed: false }],
+    inputOf: () => input,
+  };
+  const dispatcher = new Dispatcher(
+    { store: { teamBuilds }, isWorking: () => true, onFreed() {} },
+    { roster: { present: async () => [{ slots: 4, isCompatible: true }] } },
+  );
+  await dispatcher.send(Infinity);
+  expect([0, 999].map((id) => dispatcher.isLeftToThisMachine(id))).toEqual([true, false]);
+  expect(dispatcher.awaitTeammate(0)).toBe(true);
+});
+
+test.for([
+  [1, [true, true, true]],
+  [50, [false, true, true]],
+  [500, [false, false, true]],
+])('a server %i ms away is asked for a lease only where the build outlasts the asking', ([ms, expected]) => {
+  const specs = [specOf(2048, 'bc7'), specOf(256, 'uastc'), specOf(2048, 'uastc')];
+  expect(specs.map((spec) => isWorthLeasing({ key, spec, inputs: [input] }, ms))).toEqual(expected);
+});
