@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Dispatcher } from '../../electron/library/builds/team/dispatcher.ts';
 import { isWorthLeasing } from '../../electron/library/builds/team/jobs.ts';
+import { Leases } from '../../electron/library/builds/team/leases.ts';
 import { MiB } from '../../shared/numbers.ts';
 
 const key = hash('sha256', '');
@@ -23,6 +25,23 @@ test('builds too small to send are set aside a few at a time, and a teammate who
   await dispatcher.send(Infinity);
   expect([0, 999].map((id) => dispatcher.isLeftToThisMachine(id))).toEqual([true, false]);
   expect(dispatcher.awaitTeammate(0)).toBe(true);
+});
+
+test('leases are asked for one at a time, and one that fails holds up no other', async () => {
+  let [asking, most] = [0, 0];
+  async function lease(job) {
+    most = Math.max(most, ++asking);
+    await setImmediate();
+    asking--;
+    return job.key === 'refused' ? Promise.reject(new Error()) : {};
+  }
+  const leases = new Leases({}, { queue: async () => ({ lease }), cache: { holds: async () => new Set() } });
+  const taken = await Promise.allSettled(['a', 'refused', 'c'].map((name, id) => leases.take(id, { key: name })));
+  expect([most, ...taken.map(({ value }) => value)]).toEqual([1, true, undefined, true]);
+});
+
+test('a tiny file is not worth a lease, even for a slow encoder', () => {
+  expect(isWorthLeasing({ key, spec: specOf(16, 'uastc'), inputs: [{ ...input, size: 800 }] }, 0)).toBe(false);
 });
 
 test.for([

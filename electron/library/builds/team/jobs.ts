@@ -8,11 +8,11 @@ import type { KeyedBuild, TeamBuilds } from '../../store/team-builds.ts';
 const SECONDS_A_PIXEL = 2e-6;
 const BYTES_A_SECOND = 10 * MiB;
 const SECONDS_A_JOB = 0.03;
-/** A smaller file is built in about the time that it takes to ask. */
+/** A smaller file is read in about the time that it takes to ask. */
 const SMALLEST_WORTH_A_LEASE = 64 * 1024;
 const ROUND_TRIPS_A_LEASE = 6;
-/** The least that a build of each pace is taken to last. */
-const SECONDS_A_BUILD = { quick: 0.1, slow: 1 };
+/** A build of each pace may always wait this long for its lease. */
+const LEAST_PATIENCE_SECONDS = { quick: 0.1, slow: 1 };
 
 /** Undefined for a build that no worker would take. Its result is shared all the same. */
 export function jobFor(teamBuilds: TeamBuilds, { id, key, spec }: KeyedBuild): TeamJob | undefined {
@@ -31,7 +31,7 @@ export const isWorthSending = (job: TeamJob): boolean =>
 
 /** A core stands idle while it asks, so a distant server is asked only before a long encode. */
 export function isWorthLeasing(job: TeamJob, roundTripMs: number): boolean {
-  const seconds = (ROUND_TRIPS_A_LEASE * roundTripMs) / 1000;
-  if (isSlow(job.spec)) return seconds < Math.max(SECONDS_A_BUILD.slow, secondsToEncode(job));
-  return seconds < SECONDS_A_BUILD.quick && job.inputs[0]!.size >= SMALLEST_WORTH_A_LEASE;
+  const [asking, encoding] = [(ROUND_TRIPS_A_LEASE * roundTripMs) / 1000, secondsToEncode(job)];
+  if (encoding < SECONDS_A_JOB && job.inputs[0]!.size < SMALLEST_WORTH_A_LEASE) return false;
+  return asking < Math.max(encoding, LEAST_PATIENCE_SECONDS[isSlow(job.spec) ? 'slow' : 'quick']);
 }

@@ -11,6 +11,7 @@ export class Leases {
   readonly #builds: TeamBuilds;
   readonly #connection: TeamConnection;
   readonly #byBuild = new Map<number, Lease>();
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(builds: TeamBuilds, connection: TeamConnection) {
     this.#builds = builds;
@@ -20,7 +21,10 @@ export class Leases {
   /** False if a teammate is making the build, or has made it. */
   async take(build: number, job: TeamJob): Promise<boolean> {
     if (this.#byBuild.has(build)) return true;
-    const lease = await (await this.#connection.queue()).lease(job);
+    // One at a time: many at once would take every connection, and make a healthy server seem slow.
+    const asked = this.#turn.then(async () => (await this.#connection.queue()).lease(job));
+    this.#turn = asked.catch(() => {});
+    const lease = await asked;
     if (!lease) return false;
     this.#byBuild.set(build, lease);
     // Asked after leasing, since a result is published before its job ends.
