@@ -239,6 +239,10 @@ export class Library extends EventEmitter<LibraryEvents> {
     this.#started ??= this.#supervisor.start();
   }
 
+  get isPaused(): boolean {
+    return this.#supervisor.isPaused;
+  }
+
   setPaused(isPaused: boolean): void {
     this.#supervisor.setPaused(isPaused);
   }

@@ -13,8 +13,11 @@ export interface Pairing {
 }
 
 function mismatchOf({ cut }: Sprite, sprite: Sprite): string | undefined {
-  if (cut.width !== sprite.cut.width || cut.height !== sprite.cut.height)
-    return `As the normal map of ${sprite.name}, it must come to ${formatSize(sprite.cut)}, not ${formatSize(cut)}.`;
+  if (cut.width !== sprite.cut.width || cut.height !== sprite.cut.height) {
+    const advice =
+      sprite.cut.scale === cut.scale ? '' : ` That sprite got a scale of ${sprite.cut.scale}: give it the same.`;
+    return `As the normal map of ${sprite.name}, it must come to ${formatSize(sprite.cut)}, not ${formatSize(cut)}.${advice}`;
+  }
   if (cut.frames.length > 1 && cut.frames.length !== sprite.cut.frames.length)
     return `As the normal map of ${sprite.name}, it must have one frame, or as many as that has.`;
   return undefined;

@@ -42,11 +42,11 @@ export function distinctPictures({ sprites, normals }: Pairing): Use[][] {
   const uses = sprites.flatMap((sprite) =>
     sprite.cut.frames.map((box, index) => ({ sprite, index, box, normals: normals.get(sprite) })),
   );
-  const lookOf = (use: Use): string =>
+  const contentOf = (use: Use): string =>
     use.normals
       ? [use.box.digest, use.normals.cut.frames[normalFrameOf(use)]!.digest, use.box.x, use.box.y].join()
       : use.box.digest;
-  return [...Map.groupBy(uses, lookOf).values()];
+  return [...Map.groupBy(uses, contentOf).values()];
 }
 
 function orderFor(page: PackedPage, pictures: Use[][], settings: Settings, isTwin: boolean): PageOrder {

@@ -5,6 +5,7 @@ import { defaultRecipes, type OutputFormat, type Recipes } from '../recipe.ts';
 import { neededSide } from '../report/measures.ts';
 import { gpuBytesOf } from './gpu-bytes.ts';
 import { canonical, type VariantSpec } from './specs.ts';
+import { usuallyHasMipmaps } from './textures.ts';
 import { planVariants, sizeAtScale, specsOf, thumbnailFor, variantsAt } from './variants.ts';
 
 /** Stands among an asset's targets while a window needs its thumbnail. No real target can have this name. */
@@ -50,7 +51,7 @@ export function planOutput(analysis: Analysis, { target, settings }: Demand): Va
   return {
     ...spec,
     wrap: isShrunk ? wrap : undefined,
-    alphaCutoff: isShrunk && facts.hasAlpha ? alphaCutoff : undefined,
+    alphaCutoff: (isShrunk || spec.codec === 'bc7') && facts.hasAlpha ? alphaCutoff : undefined,
     flipGreen: (role === 'normal' && flipGreen) || undefined,
   };
 }
@@ -74,7 +75,7 @@ export function specsFor(analysis: Analysis, demands: Demands): VariantSpec[] {
 
 /** Where the file has no levels of its own, an engine is taken to make them for whatever a GPU format would have them for. */
 export function hasMipmaps({ role, facts }: Analysis, { mipmaps }: Settings): boolean {
-  return mipmaps ?? (role !== 'pixel' && !facts.isLookupTable);
+  return mipmaps ?? usuallyHasMipmaps(facts, role);
 }
 
 export function pictureEntryOf(analysis: Analysis, settings: Settings, traits: VariantTraits): PictureEntry {

@@ -68,7 +68,7 @@ export type BuildSpec = AnalysisSpec | VariantSpec | PageSpec;
 export const SHARP_VERSION = '0.35.6';
 
 /** Of the package that carries Basis Universal, then of our own use of it. It is in the keys of GPU textures only. */
-export const TEXTURE_ENCODER_VERSION = '0.6.0/2';
+export const TEXTURE_ENCODER_VERSION = '0.6.0/3';
 
 /** Raise one whenever the same spec and inputs would give a different result. What is stale is then rebuilt. */
 const encoderVersions: Record<BuildSpec['kind'], number> = { analysis: 2, variant: 2, thumbnail: 2, page: 1 };

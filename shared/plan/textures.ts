@@ -22,6 +22,8 @@ export function usualCodec(facts: Pick<ImageFacts, 'depth'>, role: Role, format:
   return format === 'ktx2' ? 'uastc' : role === 'normal' ? 'bc5' : 'bc7';
 }
 
+export const usuallyHasMipmaps = (facts: ImageFacts, role: Role): boolean => role !== 'pixel' && !facts.isLookupTable;
+
 /** The codec asked for, unless that would lose alpha, range, a table's exact values or pixel art's grid. */
 function codecFor(facts: ImageFacts, role: Role, layer: Size, asked: Asked): Codec {
   const codec = asked.codec ?? usualCodec(facts, role, asked.format);
@@ -59,7 +61,7 @@ export function textureAt(facts: ImageFacts, role: Role, size: Size, asked: Aske
   // Direct3D and glTF want whole blocks at the top level, and padding would shift UVs.
   const fitted = (side: number): number => (codec === 'none' ? side : side - (side % 4));
   const layer = { width: fitted(wanted.width), height: fitted(wanted.height) };
-  const mipmaps = asked.mipmaps ?? (role !== 'pixel' && !facts.isLookupTable);
+  const mipmaps = asked.mipmaps ?? usuallyHasMipmaps(facts, role);
   if (codec === 'etc1s') assertEtc1sHolds(layer, count, mipmaps);
   const keeps16Bits = codec === 'none' && facts.depth === 16 && holdsNumbers(role);
   // Only ETC1S can trade quality for size. Leaving it out of the others' keys spares them a rebuild.

@@ -19,10 +19,11 @@ const expected = paint(STEP * rasters.length, STEP, (x, y) => {
 test.skipIf(!chromiumPath)(
   'PixiJS and Phaser load an atlas of many pages, and draw its frames as their sources are',
   async () => {
-    const engines = ['pixi', 'phaser'];
-    const targets = Object.fromEntries(
-      engines.map((engine) => [engine, { out: `out/${engine}`, atlasFormat: engine }]),
-    );
+    const targets = {
+      pixi: { out: 'out/pixi', atlasFormat: 'pixi' },
+      phaser: { out: 'out/phaser', atlasFormat: 'phaser' },
+      dds: { out: 'out/dds', atlasFormat: 'pixi', format: 'dds', codec: 'none' },
+    };
     const rules = [
       { match: 'hero/**', atlas: 'sheets/hero', pageSize: 64, rotate: true },
       { match: '**/*_n.png', role: 'normal' },
@@ -37,8 +38,9 @@ test.skipIf(!chromiumPath)(
     expect((await project.build()).errors).toEqual([]);
     const { page, browser } = await openGamePage(project.at('out'));
     onTestFinished(() => browser.close());
-    for (const engine of engines) {
-      const sheet = `${engine}/sheets/hero.json`;
+    for (const [target, { atlasFormat: engine }] of Object.entries(targets)) {
+      await page.reload();
+      const sheet = `${target}/sheets/hero.json`;
       const { pages, frames } = readAtlas(project.at('out', sheet));
       expect([pages.length > 2, Object.values(frames).some(({ rotated }) => rotated)]).toEqual([
         true,
@@ -61,7 +63,7 @@ test.skipIf(!chromiumPath)(
       );
       expect(
         names.filter((_, n) => gaps[n] > 2),
-        engine,
+        target,
       ).toEqual([]);
       expect(played).toEqual(names);
       if (engine === 'phaser') expect(normalMaps).toBe(pages.length);

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { blobIn, sha256Of } from '../support/faults/audit.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { WorkerPool } from '../../electron/library/executors/worker-pool.ts';
+import { blobIn, inDatabase, sha256Of } from '../support/faults/audit.ts';
 import { largestGap, paint, picture, pipelineOf, pixelsOf, pngOf } from '../support/images.ts';
 import { contentsOf } from '../support/library.ts';
 import { makeProject, oneTarget } from '../support/project.ts';
@@ -192,6 +193,51 @@ test('pages take a GPU format, with no mipmaps, and a repaint gives what a clean
   });
   await project.put('hero/run_3.png', sprite(24, 40, 99));
   expect((await build()).written).toEqual(['out/sheets/hero-0.ktx2']);
+  await expectAsClean(project);
+});
+
+test('a page takes no blocks from one that was encoded with less effort', async () => {
+  const settings = { format: 'ktx2', role: 'color' };
+  const { project, build } = await started(packing(settings), { 'hero/a.png': sprite(16, 16) });
+  project.configure(packing({ ...settings, effort: 'thorough' }));
+  await build();
+  await expectAsClean(project);
+});
+
+test('a page that another version drew is not painted over', async () => {
+  const { project, build } = await started(packing(), { 'hero/a.png': sprite(16, 16) });
+  const honest = project.read('out/sheets/hero-0.png');
+  await project.put('hero/a.png', sprite(16, 16, 5));
+  await build();
+  // As if that version had drawn the first save in the colours of the second.
+  inDatabase(
+    project.at('.artkiln'),
+    (db) =>
+      db.exec(`
+      UPDATE build_inputs SET sha256 = (SELECT sha256 FROM build_inputs ORDER BY build LIMIT 1) WHERE build IN (SELECT build FROM atlas_pages);
+      UPDATE builds SET key = 'earlier ' || id WHERE kind = 'page'`),
+    { readonly: false },
+  );
+  await project.put('hero/a.png', sprite(16, 16));
+  await build();
+  expect(project.read('out/sheets/hero-0.png').equals(honest)).toBe(true);
+});
+
+test('Pause holds pages, and no more of them are started than there are workers', async () => {
+  const { project, library } = await started(packing());
+  const run = vi.spyOn(WorkerPool.prototype, 'run');
+  onTestFinished(() => run.mockRestore());
+  library.setPaused(true);
+  project.configure(packing({ extrude: 2 }));
+  library.project.watch();
+  await expect.poll(() => library.project.state().targets[0]?.files, { timeout: 30_000 }).toBeGreaterThan(0);
+  expect([library.project.state().targets[0].status, run.mock.calls.length]).toEqual(['building', 0]);
+  const unsettled = () => run.mock.settledResults.filter(({ type }) => type === 'incomplete').length;
+  let most = 0;
+  library.on('change', () => (most = Math.max(most, unsettled())));
+  library.setPaused(false);
+  await expect.poll(() => library.project.state().targets[0].status, { timeout: 30_000 }).toBe('up-to-date');
+  expect([run.mock.calls.length > 3, most <= 2]).toEqual([true, true]);
   await expectAsClean(project);
 });
 

@@ -3,6 +3,7 @@
 
 const PIXI = `async ({ sheet, names, step, animation }) => {
   const PIXI = await import('/modules/pixi.js/dist/pixi.min.mjs');
+  PIXI.extensions.add(PIXI.loadDDS);
   const { data } = await PIXI.Assets.load('/game/' + sheet);
   const app = new PIXI.Application();
   await app.init({ width: step * names.length, height: step, background: 0x808080, preference: 'webgl', preserveDrawingBuffer: true, autoStart: false });

@@ -39,9 +39,8 @@ describe.runIf(chromiumPath || process.env.CI)('drawn by Chromium', () => {
     return (x, y) => pixels.slice(4 * (y * side + x), 4 * (y * side + x + 1));
   }
 
-  // three has no ASTC 8×8, and PixiJS reads ASTC only through a library that it fetches.
   test.each([
-    ...['uastc', 'etc1s', 'astc4x4', 'astc6x6', 'bc1', 'bc3', 'bc7', 'none'].flatMap((codec) =>
+    ...['uastc', 'etc1s', 'astc4x4', 'astc6x6', 'astc8x8', 'bc1', 'bc3', 'bc7', 'none'].flatMap((codec) =>
       ['color', 'data'].map((role) => ['three', 'ktx2', codec, role]),
     ),
     ...['bc4', 'bc5'].flatMap((codec) => [

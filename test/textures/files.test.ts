@@ -5,6 +5,7 @@ import { codecsIn } from '../../shared/codecs.ts';
 import { gpuBytesOf } from '../../shared/plan/gpu-bytes.ts';
 import { decoded } from '../support/decoding.ts';
 import { largestGap, paint } from '../support/images.ts';
+import { makeProject } from '../support/project.ts';
 import { levelOf, lightOf, quarters, rough, textureOf } from '../support/textures.ts';
 
 const opaque = paint(48, 48, quarters);
@@ -133,6 +134,15 @@ describe('reading back', () => {
     expect(largestGap((await levelOf(sun.bytes)).at(0, 0), [2, 0, 0])).toBeLessThan(0.05);
   });
 
+  test('BC6H keeps a 16-bit value that 8 bits would round to nothing', async () => {
+    const { bytes } = await textureOf(
+      paint(4, 4, () => [100], Uint16Array),
+      { format: 'dds', codec: 'bc6h' },
+      { role: 'data' },
+    );
+    expect((await levelOf(bytes)).at(0, 0)[0] * 65535).toBeCloseTo(100, -1);
+  });
+
   test.each(['bc7', 'uastc', 'astc6x6'])(
     '%s is whole across tiles, and past the widest that the encoder takes',
     async (codec) => {
@@ -183,4 +193,17 @@ describe('reading back', () => {
       expect(['read', 'corrupt', 'incomplete', 'unsupported', 'too-large'], `byte ${at}`).toContain(ending);
     }
   });
+});
+
+test('a build warns of clipped light, each time, in the targets that clip it', async () => {
+  const sun = Buffer.concat([Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 4\n'), Buffer.alloc(64, 150)]);
+  const targets = { pc: { out: 'pc', format: 'dds' }, raw: { out: 'raw', format: 'dds', codec: 'none' } };
+  const project = await makeProject(
+    { source: 'art', targets, rules: [{ match: '*', role: 'color' }] },
+    { 'sun.hdr': sun },
+  );
+  const library = await project.open();
+  const told = [expect.stringMatching(/^art\/sun.hdr: Light above 65,216 is clipped/)];
+  expect([(await library.project.build()).warnings, (await library.project.build()).warnings]).toEqual([told, told]);
+  expect((await project.build('--target', 'raw')).warnings).toEqual([]);
 });

@@ -27,8 +27,12 @@ test('halving gives what the general filter gives', async () => {
   expect(largestDifference(quick.data, general.data)).toBeLessThanOrEqual(1);
 });
 
-test('a cut-out has no dark rim, even where a GPU blends with invisible texels', async () => {
+test.each([
+  ['only black', [0, 0, 0, 0]],
+  ['a stray colour', [9, 90, 200, 0]],
+])('a cut-out with %s under alpha 0 has no dark rim where a GPU blends', async (_, corner) => {
   const leaf = paint(64, 64, (x, y) => (Math.hypot(x - 32, y - 32) < 15 ? [250, 200, 30, 255] : [0, 0, 0, 0]));
+  leaf.data.set(corner);
   for (const level of [0, 2]) {
     const { at, width } = await levelFrom(level, leaf, exact);
     const row = Array.from({ length: width }, (_, x) => at(x, width / 2));
@@ -36,6 +40,11 @@ test('a cut-out has no dark rim, even where a GPU blends with invisible texels',
     expect(blended.some((texel) => texel[3] <= 8)).toBe(true);
     expect(Math.max(...blended.map((texel) => largestGap(texel, [250, 200, 30])))).toBeLessThan(8);
   }
+});
+
+test('colour that is meant to lie under alpha 0 stays, even where it is black', async () => {
+  const tiles = paint(16, 16, (x, y) => (x % 2 ? [200, 200, 200, 255] : [y < 4 ? 0 : 90, 0, 0, 0]));
+  expect([...(await levelFrom(0, tiles, exact)).data]).toEqual([...tiles.data]);
 });
 
 test('normals come back to unit length, as bytes and as floats, and green can be flipped', async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { gpuBytesOf } from '../../shared/plan/gpu-bytes.ts';
+import { planOutput } from '../../shared/plan/outputs.ts';
 import { fittedWithin } from '../../shared/plan/sizes.ts';
 import { planVariants, variantsAt } from '../../shared/plan/variants.ts';
 
@@ -61,6 +62,13 @@ test('what cannot be made is refused, with the largest size that can', () => {
   expect(() => etc1s(8192)).toThrow('A maxSize of 4344');
   expect(etc1s(4344).width).toBe(4344);
   expect(() => etc1s(4348)).toThrow('too large for ETC1S');
+});
+
+test('BC7 is told the cut-off even where nothing is shrunk', () => {
+  const analysis = { role: 'color', facts: { ...image, hasAlpha: true } };
+  const cutoffIn = (format) =>
+    planOutput(analysis, { target: 'pc', settings: { format, mipmaps: false, alphaCutoff: 1 } }).alphaCutoff;
+  expect([cutoffIn('dds'), cutoffIn('png')]).toEqual([1, undefined]);
 });
 
 test('a picture takes four channels on a GPU, and a third more with mipmaps', () => {

@@ -18,7 +18,7 @@ export interface AtlasPlan {
 /** Plans one atlas, again and again. A save changes one sprite of thousands, so it redoes only what that touches. */
 export class AtlasPlanner {
   #known = new Map<string, { entry: string; sprite: Sprite }>();
-  #layout: { question: string; pages: PackedPage[] } | undefined;
+  #layout: { key: string; pages: PackedPage[] } | undefined;
   #last: { sprites: Sprite[]; settings: string; plan: AtlasPlan } | undefined;
 
   /** `members` are in the order of their names. */
@@ -44,8 +44,8 @@ export class AtlasPlanner {
   }
 
   #layoutOf(sizes: Size[], geometry: Geometry): PackedPage[] {
-    const question = JSON.stringify(geometry) + sizes.map(({ width, height }) => `${width}x${height}`).join();
-    if (this.#layout?.question !== question) this.#layout = { question, pages: pack(sizes, geometry) };
+    const key = JSON.stringify(geometry) + sizes.map(({ width, height }) => `${width}x${height}`).join();
+    if (this.#layout?.key !== key) this.#layout = { key, pages: pack(sizes, geometry) };
     return this.#layout.pages;
   }
 

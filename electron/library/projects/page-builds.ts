@@ -1,6 +1,7 @@
 import pRetry from 'p-retry';
 import type { PageOrder } from '../../../shared/atlas/pages.ts';
 import { failureOf, isFaultOfFile, type Failure } from '../../../shared/errors.ts';
+import { isSlow } from '../../../shared/plan/specs.ts';
 import { driveProblemOf, explainStorageFault } from '../disk/faults.ts';
 import type { StoredPage } from '../store/atlas-pages.ts';
 import { keyOf } from '../store/builds.ts';
@@ -20,13 +21,15 @@ interface Job {
 }
 
 /**
- * The pages that one target is waiting for. None is recorded as owed: which pages there are follows from the sprites
- * and the settings, so the next look at those finds whatever a kill has left unmade.
+ * The pages that one target is waiting for. None is recorded as pending: which pages there are follows from the sprites
+ * and the settings, so the next scan of those finds whatever a kill has left unmade.
  */
 export class PageBuilds {
   readonly #parts: ProjectParts;
   readonly #listener: PageListener;
   readonly #jobs = new Map<string, Job>();
+  readonly #running = { quick: 0, slow: 0 };
+  readonly #waiting: (() => void)[] = [];
   #asked = new Set<string>();
 
   constructor(parts: ProjectParts, listener: PageListener) {
@@ -72,22 +75,44 @@ export class PageBuilds {
     for (const [key, { failure }] of this.#jobs) if (failure) this.#jobs.delete(key);
   }
 
+  /** Returns the page's hash if it was built here, and not by the team. */
+  async #obtain(
+    key: string,
+    order: PageOrder,
+    previous: StoredPage | undefined,
+    signal: AbortSignal,
+  ): Promise<string | null> {
+    const { library, pool } = this.#parts;
+    const nextChange = async (): Promise<void> => {
+      await new Promise<void>((resolve) =>
+        library.isPaused ? library.once('change', resolve) : this.#waiting.push(resolve),
+      );
+      signal.throwIfAborted();
+    };
+    while (library.isPaused) await nextChange();
+    if (await library.team?.obtainPage(key, order, signal)) return null;
+    // In the pool's own queue, pages would be out of Pause's reach, and would all go before a fresh drop.
+    const pace = isSlow(order.spec) ? 'slow' : 'quick';
+    while (library.isPaused || this.#running[pace] >= pool.size) await nextChange();
+    this.#running[pace]++;
+    try {
+      return await buildPage(this.#parts, order, previous, signal);
+    } finally {
+      this.#running[pace]--;
+      for (const wake of this.#waiting.splice(0)) wake();
+    }
+  }
+
   async #run(key: string, order: PageOrder, previous: StoredPage | undefined, signal: AbortSignal): Promise<void> {
     let failure: Failure | undefined;
     try {
       // A second try does without the previous page, which may be what is damaged.
-      const made = await pRetry(
-        async (attempt) =>
-          (await this.#parts.library.team?.obtainPage(key, order, signal))
-            ? null
-            : buildPage(this.#parts, order, attempt === 1 ? previous : undefined, signal),
-        {
-          retries: 2,
-          minTimeout: 100,
-          shouldRetry: ({ error, attemptNumber }) =>
-            !signal.aborted && (attemptNumber === 1 || !isFaultOfFile(failureOf(error, 'internal'))),
-        },
-      );
+      const made = await pRetry((attempt) => this.#obtain(key, order, attempt === 1 ? previous : undefined, signal), {
+        retries: 2,
+        minTimeout: 100,
+        shouldRetry: ({ error, attemptNumber }) =>
+          !signal.aborted && (attemptNumber === 1 || !isFaultOfFile(failureOf(error, 'internal'))),
+      });
       if (made) this.#listener.onMade(made);
     } catch (error) {
       if (signal.aborted) return;

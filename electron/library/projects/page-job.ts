@@ -1,11 +1,12 @@
 import type { PageOrder } from '../../../shared/atlas/pages.ts';
 import { sum } from '../../../shared/numbers.ts';
 import type { PageSpec } from '../../../shared/plan/specs.ts';
-import type { Content, TaskOutput, TileDigests } from '../../../shared/tasks.ts';
+import type { Content, TaskOutput } from '../../../shared/tasks.ts';
 import type { BlobRef } from '../blobs/blob-store.ts';
 import { discardFiles, type Vault } from '../blobs/vault.ts';
 import { sizingOfPage } from '../executors/page-sizing.ts';
-import type { StoredPage } from '../store/atlas-pages.ts';
+import type { PageOrigin, StoredPage } from '../store/atlas-pages.ts';
+import { keyOf } from '../store/builds.ts';
 import type { ProjectParts } from './parts.ts';
 
 type Lent = Map<string, Content>;
@@ -24,7 +25,7 @@ async function lendAll<Result>(
 }
 
 /** Which sprites an exact, earlier version of a page already shows. Nothing if it cannot be painted over. */
-function unchangedSince(before: PageSpec, inputs: string[], order: PageOrder): boolean[] | undefined {
+function unchangedSince({ key, spec: before, inputs }: PageOrigin, order: PageOrder): boolean[] | undefined {
   const { spec } = order;
   const placesOf = ({ format, width, height, role, hasAlpha, extrude, readings }: PageSpec): string =>
     JSON.stringify([
@@ -36,13 +37,15 @@ function unchangedSince(before: PageSpec, inputs: string[], order: PageOrder): b
       extrude,
       readings.map(({ cells }) => cells.map((cell) => cell.slice(3))),
     ]);
+  // Another version of Artkiln may have drawn the same sprites otherwise.
+  if (key !== keyOf(before, inputs)) return undefined;
   const isExact = before.format === 'png' || (before.format === 'webp' && before.quality === 'lossless');
   if (!isExact || placesOf(before) !== placesOf(spec)) return undefined;
-  const lookOf = ({ extension, role, cutting, cells }: PageSpec['readings'][number]): string =>
+  const drawingOf = ({ extension, role, cutting, cells }: PageSpec['readings'][number]): string =>
     [extension, role, cutting.scale, cutting.flipGreen, cutting.alphaCutoff, cells].join();
   return spec.readings.map(
     (reading, index) =>
-      inputs[index] === order.inputs[index]!.original && lookOf(reading) === lookOf(before.readings[index]!),
+      inputs[index] === order.inputs[index]!.original && drawingOf(reading) === drawingOf(before.readings[index]!),
   );
 }
 
@@ -53,9 +56,9 @@ async function encodePage(
   signal: AbortSignal,
 ): Promise<TaskOutput<'page'>> {
   const { spec, inputs } = order;
-  const recipe = previous && store.atlasPages.recipeOf(previous.build);
-  const unchanged = recipe && unchangedSince(JSON.parse(recipe.spec) as PageSpec, recipe.inputs, order);
-  const digests = previous?.traits.format === spec.format && recipe?.result;
+  const origin = previous && store.atlasPages.originOf(previous.build);
+  const unchanged = origin && unchangedSince(origin, order);
+  const digests = origin?.spec.format === spec.format ? origin.digests : undefined;
   const drawn = inputs.filter((_, index) => !unchanged?.[index]);
   const blobs = [...new Set(drawn.map(({ original }) => original))].map((sha256) => ({
     sha256,
@@ -69,13 +72,7 @@ async function encodePage(
     const content = previous && lent.get(previous.sha256);
     const originals = inputs.map(({ original }, index) => (unchanged?.[index] ? null : lent.get(original)!));
     const { readings: _readings, ...encoding } = spec;
-    const earlier = digests
-      ? {
-          spec: { ...encoding, kind: 'variant' as const },
-          content: content!,
-          digests: JSON.parse(digests) as TileDigests,
-        }
-      : undefined;
+    const earlier = digests && { spec: { ...encoding, kind: 'variant' as const }, content: content!, digests };
     return pool.run('page', { spec, originals, base: unchanged && content, earlier, atOnce, scratch }, options);
   });
 }

@@ -18,9 +18,11 @@ export interface ProjectParts {
   ownPaths: string[];
   library: {
     team?: Pick<Membership, 'obtainPage'>;
+    readonly isPaused: boolean;
     start(): void;
     workThrough(ids?: number[]): Promise<void>;
     on(event: 'change', listener: () => void): unknown;
+    once(event: 'change', listener: () => void): unknown;
     emit(event: 'change'): unknown;
   };
 }

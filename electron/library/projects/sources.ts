@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { ImportSummary } from '../../../shared/model.ts';
+import { formatCount } from '../../../shared/words.ts';
 import { explainFileFault } from '../disk/faults.ts';
 import { deviceOf, isEmptyFolder } from '../sources/presence.ts';
 import { routeFrom } from '../sources/root-map.ts';
@@ -66,7 +67,13 @@ export class ProjectSources {
 
   /** Call once builds have ended. */
   noteOmissions(): void {
-    this.omissions = this.root ? this.#parts.store.projectRoots.omissionsIn(this.root.id) : [];
+    const { projectRoots, outputs } = this.#parts.store;
+    if (!this.root) return void (this.omissions = []);
+    const clipped = outputs.clippedIn(this.root.id, this.layout.targets).map(({ name, clippedAt }) => ({
+      name,
+      omitted: `Light above ${formatCount(clippedAt)} is clipped. "codec": "none" would keep it.`,
+    }));
+    this.omissions = [...projectRoots.omissionsIn(this.root.id), ...clipped];
   }
 
   async #findRoot(): Promise<ProjectRoot | null> {

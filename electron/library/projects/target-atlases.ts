@@ -9,7 +9,7 @@ import { outputNameOf } from '../../../shared/plan/outputs.ts';
 import type { SettingName, Settings } from '../../../shared/project/schema.ts';
 import { baseName, someNames } from '../../../shared/words.ts';
 import { wantedBytes } from '../outputs/mirror.ts';
-import type { AtlasHome } from '../store/atlas-pages.ts';
+import type { AtlasHome, PagesInUse } from '../store/atlas-pages.ts';
 import { AtlasPlanner } from './atlas-planner.ts';
 import { PageBuilds, type PageListener } from './page-builds.ts';
 import type { ProjectParts } from './parts.ts';
@@ -19,8 +19,6 @@ import type { AtlasMember, Planned, TargetContents } from './target-contents.ts'
 const PAGE_SETTINGS: SettingName[] = [
   'format', 'codec', 'quality', 'effort', 'maxSize', 'mipmaps', 'pageSize', 'padding', 'extrude', 'powerOfTwo', 'rotate', 'atlasFormat',
 ];
-
-type PagesInUse = Map<string, { atlas: string; build: number }>;
 
 /** What most of an atlas's images have. The rest are named in a warning. */
 function agreedAmong<Item extends { name: string }, Value>(

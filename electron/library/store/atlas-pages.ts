@@ -1,4 +1,6 @@
 import type { VariantTraits } from '../../../shared/model.ts';
+import type { PageSpec } from '../../../shared/plan/specs.ts';
+import type { TileDigests } from '../../../shared/tasks.ts';
 import { LIST, Table } from './connection.ts';
 
 /** A finished page. */
@@ -8,6 +10,17 @@ export interface StoredPage {
   size: number;
   traits: VariantTraits;
 }
+
+/** How a finished page was made. */
+export interface PageOrigin {
+  key: string;
+  spec: PageSpec;
+  inputs: string[];
+  digests?: TileDigests;
+}
+
+/** By each page's path in its target, without extension. */
+export type PagesInUse = Map<string, { atlas: string; build: number }>;
 
 /** Where an atlas is built to. */
 export interface AtlasHome {
@@ -25,21 +38,22 @@ export class AtlasPages extends Table {
     return row && { build, sha256: row.sha256, size: row.size, traits: JSON.parse(row.description) as VariantTraits };
   }
 
-  /** The spec and the result are JSON. */
-  recipeOf(build: number): { spec: string; result: string | null; inputs: string[] } {
+  /** Nothing once it has been cleaned up. */
+  originOf(build: number): PageOrigin | undefined {
     const inputs = this.db.column<string>('SELECT sha256 FROM build_inputs WHERE build = ? ORDER BY position', build);
-    const sql = 'SELECT spec, result FROM builds WHERE id = ?';
-    return { ...this.db.get<{ spec: string; result: string | null }>(sql, build)!, inputs };
+    const sql = 'SELECT key, spec, result FROM builds WHERE id = ?';
+    const row = this.db.get<{ key: string; spec: string; result: string | null }>(sql, build);
+    const digests = row?.result ? (JSON.parse(row.result) as TileDigests) : undefined;
+    return row && { key: row.key, spec: JSON.parse(row.spec) as PageSpec, inputs, digests };
   }
 
-  /** The builds in use, by page. */
-  inUse({ root, target }: AtlasHome): Map<string, { atlas: string; build: number }> {
+  inUse({ root, target }: AtlasHome): PagesInUse {
     const sql = 'SELECT page, atlas, build FROM atlas_pages WHERE root = ? AND target = ?';
     const rows = this.db.all<{ page: string; atlas: string; build: number }>(sql, root, target);
     return new Map(rows.map(({ page, ...row }) => [page, row]));
   }
 
-  use({ root, target }: AtlasHome, pages: Map<string, { atlas: string; build: number }>): void {
+  use({ root, target }: AtlasHome, pages: PagesInUse): void {
     const sql = 'DELETE FROM atlas_pages WHERE root = ? AND target = ? RETURNING build';
     // For a finished build, this is when it was last in use.
     this.db.run(

@@ -91,6 +91,17 @@ export class Outputs extends Table {
     return this.db.all(`${OUTPUTS} WHERE root = ? AND target = ?`, root, target);
   }
 
+  /** The sources whose light is brighter than their textures in these targets hold. */
+  clippedIn(root: number, targets: string[]): { name: string; clippedAt: number }[] {
+    return this.db.all(
+      `SELECT DISTINCT name, description ->> 'clippedAt' AS clippedAt
+       FROM outputs o CROSS JOIN artifacts t ON t.build = o.build CROSS JOIN assets a ON a.id = o.asset
+       WHERE instr(entry, '"codec"') AND instr(description, '"clippedAt"') AND root = ? AND target IN ${LIST} ORDER BY name`,
+      root,
+      JSON.stringify(targets),
+    );
+  }
+
   ofAsset(asset: number): Output[] {
     return this.db.all(`${OUTPUTS} WHERE a.id = ?`, asset);
   }

@@ -4,6 +4,7 @@ import type { Rect } from '../../../shared/covers/model.ts';
 import type { ImageFacts } from '../../../shared/model.ts';
 import { sizeAtScale, wholeFactorFor } from '../../../shared/plan/variants.ts';
 import { holdsNumbers, type Role } from '../../../shared/roles.ts';
+import { interleave } from '../encode/texture/interleave.ts';
 import { frameOf, framesOf, to8Bits } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { cropOf } from '../regions.ts';
@@ -12,17 +13,10 @@ import { withGreenFlipped } from '../vectors.ts';
 
 /** From 8 bits, in any channels. */
 export function toRgba(raster: Raster): Raster {
-  const { data, channels } = raster;
-  if (channels === 4) return raster;
-  const out = new Uint8Array((data.length / channels) * 4);
-  const step = channels === 3 ? 1 : 0;
-  for (let from = 0, to = 0; from < data.length; from += channels, to += 4) {
-    out[to] = data[from]!;
-    out[to + 1] = data[from + step]!;
-    out[to + 2] = data[from + 2 * step]!;
-    out[to + 3] = channels === 2 ? data[from + 1]! : 255;
-  }
-  return { ...raster, data: out, channels: 4 };
+  if (raster.channels === 4) return raster;
+  const data = new Uint8Array((raster.data.length / raster.channels) * 4);
+  interleave(raster, 'rgba8', data);
+  return { ...raster, data, channels: 4 };
 }
 
 /** An image's frames as a page takes them: shrunk, and in RGBA of 8 bits. */

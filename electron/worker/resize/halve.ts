@@ -1,4 +1,5 @@
-import type { Raster } from '../raster.ts';
+import { clamp } from '../../../shared/numbers.ts';
+import type { Raster, Samples } from '../raster.ts';
 
 /** Mitchell's filter at half size, from the middle pair of its eight taps outward. They add up to 2048. */
 const [NEAREST, NEAR, FAR, FARTHEST] = [801, 262, -24, -15];
@@ -6,15 +7,15 @@ const SHIFT = 11;
 const ROUNDING = 1 << (SHIFT - 1);
 const REACH = 3;
 
-function filterDown(rows: Uint16Array[], into: Int32Array, start: number): void {
-  const [a, b, c, d, e, f, g, h] = rows as [Uint16Array, ...Uint16Array[]];
-  for (let at = 0; at < a.length; at++) {
-    const sum =
-      NEAREST * (d![at]! + e![at]!) +
-      NEAR * (c![at]! + f![at]!) +
-      FAR * (b![at]! + g![at]!) +
-      FARTHEST * (a[at]! + h![at]!);
-    into[start + at] = (sum + ROUNDING) >> SHIFT;
+/** Two more rows complete one row of the result, and add to the `sums` of the next three. */
+function filterDown(upper: Samples, lower: Samples, toLight: Uint16Array, sums: Int32Array, into: Int32Array): void {
+  for (let at = 0, sum = 0; at < into.length; at++, sum += 3) {
+    const a = toLight[upper[at]!]!;
+    const b = toLight[lower[at]!]!;
+    into[at] = (sums[sum]! + FAR * a + FARTHEST * b) >> SHIFT;
+    sums[sum] = sums[sum + 1]! + NEAREST * a + NEAR * b;
+    sums[sum + 1] = sums[sum + 2]! + NEAR * a + NEAREST * b;
+    sums[sum + 2] = ROUNDING + FARTHEST * a + FAR * b;
   }
 }
 
@@ -37,25 +38,20 @@ function filterAcross(row: Int32Array, step: number, fromLight: Uint8Array, into
   }
 }
 
-function lookUp(samples: Raster['data'], table: Uint16Array, into: Uint16Array): void {
-  for (let at = 0; at < into.length; at++) into[at] = table[samples[at]!]!;
-}
-
 /**
  * What libvips does to an opaque picture in 16-bit light, for the one scale that every mip level takes. It is three
- * times as fast, and holds eight rows of light where that needs them all.
+ * times as fast, and holds a few rows of light where that needs them all.
  */
 export function halved({ data, width, height, channels }: Raster, toLight: Uint16Array, fromLight: Uint8Array): Raster {
   const length = width * channels;
   const out = new Uint8Array((length * height) / 4);
-  const rows = Array.from({ length: 8 }, () => new Uint16Array(length));
+  const rowAt = (y: number): Samples => data.subarray(clamp(y, 0, height - 1) * length);
+  const sums = new Int32Array(3 * length);
   const padded = new Int32Array(length + 2 * REACH * channels);
-  for (let y = 0, next = -REACH; y < height / 2; y++) {
-    for (; next <= 2 * y + REACH + 1; next++) {
-      rows.push(rows.shift()!);
-      lookUp(data.subarray(Math.max(0, Math.min(height - 1, next)) * length), toLight, rows[7]!);
-    }
-    filterDown(rows, padded, REACH * channels);
+  const middle = padded.subarray(REACH * channels, -REACH * channels);
+  for (let y = -REACH; y < height / 2; y++) {
+    filterDown(rowAt(2 * y + REACH), rowAt(2 * y + REACH + 1), toLight, sums, middle);
+    if (y < 0) continue;
     // Past an edge, the last pixel repeats.
     for (let at = REACH * channels - 1; at >= 0; at--) padded[at] = padded[at + channels]!;
     for (let at = REACH * channels + length; at < padded.length; at++) padded[at] = padded[at - channels]!;

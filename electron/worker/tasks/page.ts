@@ -1,10 +1,11 @@
 import pMap from 'p-map';
-import type { PageSpec } from '../../../shared/plan/specs.ts';
+import type { PageSpec, VariantSpec } from '../../../shared/plan/specs.ts';
 import type { Content, TaskInput, TaskOutput } from '../../../shared/tasks.ts';
 import { Allowance } from '../allowance.ts';
 import { spriteFrames, toRgba } from '../atlas/cut.ts';
 import { blankPage, drawCell } from '../atlas/draw.ts';
 import { toContent } from '../content.ts';
+import type { Made, MakeOptions } from '../encode/made.ts';
 import { variantMaker } from '../encode/make-variant.ts';
 import { factsOf, openSource, readAs, type OpenedSource } from '../open-source.ts';
 import { channelsOf, withoutIdleAlpha } from '../pixels.ts';
@@ -26,6 +27,13 @@ async function framesFrom(
   return spriteFrames(raster, role, facts, cutting);
 }
 
+async function encodePage(raster: Raster, spec: VariantSpec, options: MakeOptions): Promise<Made> {
+  if (!spec.codec) return variantMaker({ role: spec.role, raster })(spec, options);
+  const { encodeTexture } = await import('../encode/texture/texture.ts');
+  // PixiJS gives these to the GPU as they are flagged, and never turns light back into sRGB: they would draw too dark.
+  return encodeTexture(raster, spec, { ...options, isUnflagged: spec.format === 'dds' || spec.codec === 'none' });
+}
+
 export async function page(
   { spec, originals, base, earlier, atOnce, scratch }: TaskInput<'page'>,
   onProgress: (fraction: number) => void,
@@ -40,9 +48,6 @@ export async function page(
   };
   await pMap(originals, draw, { concurrency: atOnce });
   const raster = hasAlpha ? canvas : channelsOf(canvas, 0, 3, canvas.data);
-  const { bytes, ...rest } = await variantMaker({ role: spec.role, raster })(
-    { ...encoding, kind: 'variant' },
-    { earlier, onProgress },
-  );
+  const { bytes, ...rest } = await encodePage(raster, { ...encoding, kind: 'variant' }, { earlier, onProgress });
   return { content: await toContent(bytes, scratch), ...rest };
 }

@@ -4,6 +4,7 @@ import { DX10_HEADER_BYTES } from '../../gpu/dds-file.ts';
 import { bytesOf, texelFormats, type BlockFormat } from '../../gpu/stored-texture.ts';
 import { transcode } from '../../gpu/transcode.ts';
 import { bc7WithExactAlpha, crossesCutoff } from './alpha-test.ts';
+import { dropRepeats, withRepeats } from './repeats.ts';
 
 /** With its own texels, all that shapes a block. Nothing may depend on its neighbours, or reuse would change bytes. */
 export interface BlockSettings {
@@ -201,29 +202,9 @@ function encodeEach(basis: Basis, texels: Texels, settings: BlockSettings): Uint
   }
 }
 
-function areAlike(words: Int32Array, first: number, second: number, length: number): boolean {
-  for (let word = 0; word < length; word++) if (words[first + word] !== words[second + word]) return false;
-  return true;
-}
-
 /** A block that repeats the one before it, as in the empty parts of a UV layout, is encoded once. This uses `texels` up. */
 export function encodeBlocks(basis: Basis, texels: Texels, settings: BlockSettings): Uint8Array {
-  const { side, bytes } = texelFormats[settings.format];
-  const words = new Int32Array(texels.buffer, texels.byteOffset, texels.byteLength / 4);
-  const length = side * side * texels.BYTES_PER_ELEMENT;
-  const places = new Int32Array(words.length / length);
-  let count = 0;
-  for (let block = 0, at = 0; block < places.length; block++, at += length) {
-    if (block === 0 || !areAlike(words, at, (count - 1) * length, length)) {
-      if (count < block) words.copyWithin(count * length, at, at + length);
-      count++;
-    }
-    places[block] = count - 1;
-  }
-  const encoded = encodeEach(basis, texels.subarray(0, count * side * side * 4), settings);
-  if (count === places.length) return encoded;
-  const out = new Uint8Array(places.length * bytes);
-  for (let block = 0, to = 0; block < places.length; block++)
-    for (let from = places[block]! * bytes, end = from + bytes; from < end; from++) out[to++] = encoded[from]!;
-  return out;
+  const length = 4 * texelFormats[settings.format].side ** 2;
+  const counts = dropRepeats(texels, length);
+  return withRepeats(encodeEach(basis, texels.subarray(0, counts.length * length), settings), counts);
 }

@@ -1,4 +1,4 @@
-import { to8Bits } from '../../pixels.ts';
+import { maxOf } from '../../pixels.ts';
 import type { FloatImage, Raster } from '../../raster.ts';
 import { lightOf } from '../../srgb.ts';
 
@@ -7,8 +7,9 @@ export const BRIGHTEST = 65216;
 
 /** For an ordinary image that is to be in an HDR codec. */
 export function floatsOf(raster: Raster, isPicture: boolean): FloatImage {
-  const { data, width, height, channels } = to8Bits(raster);
-  const table = new Float32Array(256).map((_, value) => (isPicture ? lightOf(value / 255) : value / 255));
+  const { data, width, height, channels } = raster;
+  const max = maxOf(raster);
+  const table = new Float32Array(max + 1).map((_, value) => (isPicture ? lightOf(value / max) : value / max));
   const planes = Array.from({ length: channels }, (_, channel) =>
     new Float32Array(width * height).map((_zero, texel) => table[data[texel * channels + channel]!]!),
   );

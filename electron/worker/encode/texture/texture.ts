@@ -17,9 +17,9 @@ import {
   type TexelFormat,
   type TextureHeader,
 } from '../../gpu/stored-texture.ts';
-import { hasAlphaChannel, hidesColour, to8Bits } from '../../pixels.ts';
+import { hasAlphaChannel, to8Bits } from '../../pixels.ts';
 import type { FloatImage, Raster } from '../../raster.ts';
-import { withEdgesBled } from '../../resize/bleed.ts';
+import { isOnBlack, withEdgesBled } from '../../resize/bleed.ts';
 import { floatMipmapsOf, mipmapsOf } from '../../resize/mipmaps.ts';
 import type { Resizer } from '../../resize/resize.ts';
 import type { Made, MakeOptions } from '../made.ts';
@@ -34,6 +34,8 @@ export interface TextureOptions extends MakeOptions {
   floats?: FloatImage;
   /** The raster's own, where other variants share it. */
   resize?: Resizer;
+  /** Leaves sRGB unflagged, so that a GPU hands a shader the picture's numbers as they are. */
+  isUnflagged?: boolean;
 }
 
 function formatOf({ codec, depth, role }: VariantSpec, raster: Raster, floats?: FloatImage): TexelFormat {
@@ -43,10 +45,10 @@ function formatOf({ codec, depth, role }: VariantSpec, raster: Raster, floats?: 
   return `${channels}${depth === 16 ? '16' : floats?.isHalf ? '16f' : '32f'}`;
 }
 
-function headerOf(spec: VariantSpec, raster: Raster, floats?: FloatImage): TextureHeader {
+function headerOf(spec: VariantSpec, raster: Raster, { floats, isUnflagged }: TextureOptions): TextureHeader {
   const { layers } = raster;
   const format = formatOf(spec, raster, floats);
-  const ofPicture = spec.depth === 32 ? 'light' : texelFormats[format].srgb ? 'srgb' : 'numbers';
+  const ofPicture = spec.depth === 32 ? 'light' : texelFormats[format].srgb && !isUnflagged ? 'srgb' : 'numbers';
   return {
     format,
     width: spec.width,
@@ -71,7 +73,7 @@ function levelsOf(
     const { image, isClipped } = spec.codec === 'none' ? { image: values, isClipped: false } : withinHdrRange(values);
     return { images: floatMipmapsOf(image, spec, raster.layers?.count).map(async (level) => level), isClipped };
   }
-  const bleeds = spec.role === 'color' && hasAlphaChannel(raster) && !hidesColour(raster);
+  const bleeds = spec.role === 'color' && hasAlphaChannel(raster) && isOnBlack(raster);
   const images = mipmapsOf(raster, spec, Infinity, resize).map(async (shrunk) => {
     const level = spec.depth === 16 ? await shrunk : to8Bits(await shrunk);
     return bleeds ? withEdgesBled(level) : level;
@@ -123,9 +125,6 @@ async function storedTexture(
       interleave(await images[index]!, header.format as PlainFormat, into);
     return texture;
   }
-  const scheme = JSON.stringify([TEXTURE_ENCODER_VERSION, header]);
-  // A quick codec encodes a tile about as fast as its digest is taken.
-  const earlierDigests = isSlow(spec) ? await startFrom(earlier, scheme, texture) : undefined;
   const settings = {
     format: header.format as BlockFormat,
     isSrgb: header.holds === 'srgb',
@@ -133,6 +132,9 @@ async function storedTexture(
     isThorough,
     alphaCutoff: spec.alphaCutoff,
   };
+  const scheme = JSON.stringify([TEXTURE_ENCODER_VERSION, header, images.length, settings]);
+  // A quick codec encodes a tile about as fast as its digest is taken.
+  const earlierDigests = isSlow(spec) ? await startFrom(earlier, scheme, texture) : undefined;
   const tiles = await encodeLevels(texture, images, settings, { earlierDigests, onProgress });
   return { ...texture, digests: earlierDigests && { scheme, tiles: tiles.toString('base64') } };
 }
@@ -142,7 +144,7 @@ export async function encodeTexture(raster: Raster, spec: VariantSpec, options: 
   const { format, width, height, codec } = spec;
   // The floats may have an alpha that the raster has dropped for saying nothing.
   const floats = options.floats && { ...options.floats, planes: options.floats.planes.slice(0, raster.channels) };
-  const header = headerOf(spec, raster, floats);
+  const header = headerOf(spec, raster, { ...options, floats });
   const { images, isClipped } = levelsOf(raster, spec, { ...options, floats });
   const texture = await storedTexture(header, images, spec, options);
   return {

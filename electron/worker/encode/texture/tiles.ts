@@ -34,22 +34,30 @@ export function* tilesOf(layer: Size, count: number, side: number): Generator<Ti
 /** Copies one row of a tile, whose texels lie `side` at a time in each block. Past `last`, that texel repeats. */
 type RowCopier = (first: number, last: number, to: number, columns: number) => void;
 
+/** Nearly every row of the quick codecs: RGB or RGBA, in blocks of 4, and clear of the edge. A texel is read as one word. */
+function copyFours(view: DataView, from: number, channels: number, out: Int32Array, to: number, columns: number): void {
+  const opaque = channels === 3 ? 255 << 24 : 0;
+  for (const end = to + 16 * columns; to < end; to += 16, from += 4 * channels) {
+    out[to] = view.getInt32(from, true) | opaque;
+    out[to + 1] = view.getInt32(from + channels, true) | opaque;
+    out[to + 2] = view.getInt32(from + 2 * channels, true) | opaque;
+    out[to + 3] = view.getInt32(from + 3 * channels, true) | opaque;
+  }
+}
+
 function byteCopier({ data, channels }: Raster, out: Int32Array, side: number): RowCopier {
   const view = new DataView(data.buffer, data.byteOffset, data.length);
   const step = channels < 3 ? 0 : 1;
   const opaque = channels % 2 ? 255 << 24 : 0;
   return (first, last, to, columns) => {
-    // Most rows can be read a word at a time.
     const isInside = step > 0 && first + columns * side <= last + 1 && last * channels + 4 <= data.length;
-    for (let column = 0, texel = first; column < columns; column++, to += side * side) {
-      if (isInside) for (let x = 0; x < side; x++) out[to + x] = view.getInt32(texel++ * channels, true) | opaque;
-      else
-        for (let x = 0; x < side; x++) {
-          const from = Math.min(last, texel++) * channels;
-          const colour = data[from]! | (data[from + step]! << 8) | (data[from + 2 * step]! << 16);
-          out[to + x] = colour | (data[from + channels - 1]! << 24) | opaque;
-        }
-    }
+    if (isInside && side === 4) return copyFours(view, first * channels, channels, out, to, columns);
+    for (let column = 0, texel = first; column < columns; column++, to += side * side)
+      for (let x = 0; x < side; x++) {
+        const from = Math.min(last, texel++) * channels;
+        const colour = data[from]! | (data[from + step]! << 8) | (data[from + 2 * step]! << 16);
+        out[to + x] = colour | (data[from + channels - 1]! << 24) | opaque;
+      }
   };
 }
 
