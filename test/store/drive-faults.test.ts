@@ -12,9 +12,9 @@ import { savePictures } from '../support/images.ts';
 import { cli, importAll, openLibrary, temporaryFolder } from '../support/library.ts';
 
 /** Strikes with work in flight and more waiting. `cause` returns the function that clears it. */
-async function expectPauseAndResume(options, words, cause) {
+async function expectPauseAndResume({ waiting = 80, ...options }, words, cause) {
   const { library, workers, art, draw, folder } = await rig({ ...options, rules: { 'held.png': 'hold' } });
-  await library.importer.run([await draw('held.png'), ...(await savePictures(art, 80))]);
+  await library.importer.run([await draw('held.png'), ...(await savePictures(art, waiting))]);
   const late = await draw('late.png');
   library.start();
   await workers.started('held.png');
@@ -31,8 +31,8 @@ async function expectPauseAndResume(options, words, cause) {
   // Work in flight may land before the pause lifts.
   await until(() => library.activity().pending === 0 && !library.activity().stall);
   await importAll(library, [late]);
-  expect(library.activity()).toMatchObject({ done: 82, error: 0, stall: null });
-  expect(audit(folder).assets).toHaveLength(82);
+  expect(library.activity()).toMatchObject({ done: waiting + 2, error: 0, stall: null });
+  expect(audit(folder).assets).toHaveLength(waiting + 2);
 }
 
 describe.skipIf(isWindows).for(storageModes)('in %s mode', (storage) => {
@@ -92,7 +92,10 @@ describe.skipIf(isWindows).for(storageModes)('in %s mode', (storage) => {
 });
 
 test('a library that turns read-only pauses work, which resumes when it can be written', async (context) => {
-  await expectPauseAndResume({}, 'read-only', (folder) => mount(context, folder, '--bind', '-o', 'ro', folder));
+  // So few that each result is a new file. This mount does not stop writes to the database, which is open already.
+  await expectPauseAndResume({ waiting: 6 }, 'read-only', (folder) =>
+    mount(context, folder, '--bind', '-o', 'ro', folder),
+  );
 });
 
 test.skipIf(isWindows)('a drive that is away only while a worker reads does not condemn the original', async () => {
