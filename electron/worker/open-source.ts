@@ -1,5 +1,6 @@
 import { AssetError } from '../../shared/errors.ts';
 import type { ImageFacts } from '../../shared/model.ts';
+import { MiB } from '../../shared/numbers.ts';
 import { holdsNumbers, type Role } from '../../shared/roles.ts';
 import type { Source } from '../../shared/tasks.ts';
 import { AllowanceExceeded, type Allowance } from './allowance.ts';
@@ -14,12 +15,16 @@ export interface OpenedSource extends OpenedImage {
   release(kept: Raster): void;
 }
 
+/** Once any buffer has been freed by hand, V8 checks for that in every loop, so it is not done for less. */
+const HUGE_FILE = 32 * MiB;
+
 /** Opens an original once there is memory for it, and only if its bytes are still the ones that were stored. */
 export async function openSource({ extension, content, level }: Source, allowance: Allowance): Promise<OpenedSource> {
   const bytes = readContent(content);
   // The collector would get to a huge file only after the next step had taken its own gigabytes.
   const release = (kept?: Raster): void => {
-    if ('path' in content && kept?.data.buffer !== bytes.buffer) (bytes.buffer as ArrayBuffer).transfer(0);
+    if (bytes.length > HUGE_FILE && 'path' in content && kept?.data.buffer !== bytes.buffer)
+      (bytes.buffer as ArrayBuffer).transfer(0);
   };
   const assertIntact = (): void => {
     if (!content.sha256 || sha256Of(bytes) === content.sha256) return;

@@ -11,6 +11,11 @@ export function allocateLike({ data }: Raster, length: number): Samples {
   return data instanceof Uint16Array ? new Uint16Array(length) : new Uint8Array(length);
 }
 
+/** V8 compiles a function that is called for each row once, and one loop over a whole picture again and again. */
+export function forEachRow({ data, width, channels }: Raster, work: (start: number, end: number) => void): void {
+  for (let start = 0; start < data.length; start += width * channels) work(start, start + width * channels);
+}
+
 function isTranslucent(raster: Raster): boolean {
   if (!hasAlphaChannel(raster)) return false;
   const { data, channels } = raster;
@@ -76,6 +81,11 @@ export function pipelineOf(raster: Raster): Sharp {
   return sharp(data, { raw: { width, channels, ...pages }, limitInputPixels: false, animated: !!raster.animation });
 }
 
+/** Never the Buffer itself: V8 compiles each loop over pixels again for every kind of array that it meets. */
+export function samplesIn({ buffer, byteOffset, length }: Buffer, isDeep: boolean): Samples {
+  return isDeep ? new Uint16Array(buffer, byteOffset, length / 2) : new Uint8Array(buffer, byteOffset, length);
+}
+
 /** The pixels at the end of a pipeline, in the depth and channels of `like`. Grey with alpha comes back as RGBA. */
 export async function rasterOf(pipeline: Sharp, like: Raster): Promise<Raster> {
   const isDeep = depthOf(like) === 16;
@@ -83,6 +93,5 @@ export async function rasterOf(pipeline: Sharp, like: Raster): Promise<Raster> {
     .toColourspace(spaceOf(like.channels === 2 ? { ...like, channels: 4 } : like))
     .raw({ depth: isDeep ? 'ushort' : 'uchar' })
     .toBuffer({ resolveWithObject: true });
-  const samples = isDeep ? new Uint16Array(data.buffer, data.byteOffset, data.length / 2) : data;
-  return { data: samples, width: info.width, height: info.height, channels: info.channels };
+  return { data: samplesIn(data, isDeep), width: info.width, height: info.height, channels: info.channels };
 }

@@ -35,8 +35,8 @@ export class WorkerProcess {
     this.#child = fork(script, [String(process.pid)], {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      // V8 would otherwise double a worker's memory over a long run, for no gain.
-      execArgv: ['--max-semi-space-size=6'],
+      // V8 would otherwise double a worker's memory over a long run, for no gain. Other cores have their own work, too.
+      execArgv: ['--max-semi-space-size=6', '--single-threaded-gc'],
       // glibc otherwise gives each of sharp's threads a heap of its own, and returns none of them.
       env: {
         ...process.env,

@@ -1,4 +1,5 @@
 import type { Sharp, SharpOptions } from 'sharp';
+import { samplesIn } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { sharp } from '../sharp.ts';
 
@@ -23,8 +24,7 @@ export async function widePixelsOf(image: Sharp, space: string, deep = space.end
     .raw({ depth: deep ? 'ushort' : 'uchar' })
     .toBuffer({ resolveWithObject: true });
   const { width, height, channels } = info;
-  const data = deep ? new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2) : bytes;
-  return { data, width, height, channels };
+  return { data: samplesIn(bytes, deep), width, height, channels };
 }
 
 /** In place: the first `colours` channels, and the one at `alpha` if that is given. */

@@ -1,8 +1,8 @@
 import type { Sharp } from 'sharp';
 import type { Rect } from '../../../shared/covers/model.ts';
 import type { Size } from '../../../shared/model.ts';
-import { hasAlphaChannel, hidesColour, maxOf, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
-import type { Raster } from '../raster.ts';
+import { forEachRow, hasAlphaChannel, hidesColour, maxOf, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
+import type { Raster, Samples } from '../raster.ts';
 import { lightOf, srgbOf } from '../srgb.ts';
 import { asNumbers, type Resizer } from './as-numbers.ts';
 import { halved } from './halve.ts';
@@ -24,24 +24,34 @@ function lightTableFor(raster: Raster): Uint16Array {
 const srgbOfLight = (): Uint8Array =>
   (srgbTable ??= new Uint8Array(65536).map((_, value) => srgbOf(value / 65535) * 255 + 0.5));
 
+function lookUpLight(from: Samples, table: Uint16Array, into: Uint16Array, start: number, end: number): void {
+  for (let at = start; at < end; at++) into[at] = table[from[at]!]!;
+}
+
+function lookUpSrgb(from: Samples, table: Uint8Array, into: Uint8Array, start: number, end: number): void {
+  for (let at = start; at < end; at++) into[at] = table[from[at]!]!;
+}
+
+function scaleAlpha({ data, channels }: Raster, factor: number, into: Samples, start: number, end: number): void {
+  for (let at = start + channels - 1; at < end; at += channels) into[at] = data[at]! * factor + 0.5;
+}
+
 function toLight(raster: Raster): Raster {
-  const { data, channels } = raster;
-  const [max, table] = [maxOf(raster), lightTableFor(raster)];
-  const out = new Uint16Array(data.length);
-  for (let at = 0; at < data.length; at++) out[at] = table[data[at]!]!;
-  if (hasAlphaChannel(raster))
-    for (let at = channels - 1, step = 65535 / max; at < data.length; at += channels) out[at] = data[at]! * step;
-  return { ...raster, data: out };
+  const [table, data] = [lightTableFor(raster), new Uint16Array(raster.data.length)];
+  forEachRow(raster, (start, end) => {
+    lookUpLight(raster.data, table, data, start, end);
+    if (hasAlphaChannel(raster)) scaleAlpha(raster, 65535 / maxOf(raster), data, start, end);
+  });
+  return { ...raster, data };
 }
 
 function toSrgb(light: Raster): Raster {
-  const { data, channels } = light;
-  const table = srgbOfLight();
-  const out = new Uint8Array(data.length);
-  for (let at = 0; at < data.length; at++) out[at] = table[data[at]!]!;
-  if (hasAlphaChannel(light))
-    for (let at = channels - 1; at < data.length; at += channels) out[at] = (data[at]! + 128) / 257;
-  return { ...light, data: out };
+  const [table, data] = [srgbOfLight(), new Uint8Array(light.data.length)];
+  forEachRow(light, (start, end) => {
+    lookUpSrgb(light.data, table, data, start, end);
+    if (hasAlphaChannel(light)) scaleAlpha(light, 1 / 257, data, start, end);
+  });
+  return { ...light, data };
 }
 
 /** libvips gives grey with alpha back as RGBA. */
