@@ -93,13 +93,15 @@ export function canonical(spec: BuildSpec): string {
   return `${withSortedFields(rest).slice(0, -1)},"readings":${JSON.stringify(readings)}}`;
 }
 
-function withSortedFields(spec: object): string {
-  return JSON.stringify(spec, (_key, value: unknown) =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
+function sorted(value: unknown): unknown {
+  if (!value || typeof value !== 'object') return value;
+  if (Array.isArray(value)) return value.map(sorted);
+  const copy: Record<string, unknown> = {};
+  for (const key of Object.keys(value).sort()) copy[key] = sorted(value[key as keyof object]);
+  return copy;
 }
+
+const withSortedFields = (spec: object): string => JSON.stringify(sorted(spec));
 
 /** A build's key is the SHA-256 of this. */
 export function keyText(spec: BuildSpec, inputs: string[]): string {

@@ -36,7 +36,7 @@ export class WorkerProcess {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       // V8 would otherwise double a worker's memory over a long run, for no gain. Other cores have their own work, too.
-      execArgv: ['--max-semi-space-size=6', '--single-threaded-gc'],
+      execArgv: ['--min-semi-space-size=8', '--max-semi-space-size=8', '--single-threaded-gc'],
       // glibc otherwise gives each of sharp's threads a heap of its own, and returns none of them.
       env: {
         ...process.env,

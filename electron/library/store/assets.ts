@@ -80,11 +80,11 @@ export class Assets extends Table {
     const exportName = this.#freeExportName(names.name);
     const exportGroup = exportGroupOf(names.name);
     this.#addOriginal(arrival);
-    const added = this.db.value<number>(
+    const added = this.db.insert(
       `INSERT INTO assets (id, root, path, source_signature, source_sha256, name, folder, sort_name, search_name, export_name,
          export_key, export_group, sha256, bytes, role_override, role, updated_at, pending_since)
        VALUES (@id, @root, @path, @signature, @sha256, @name, @folder, @sortName, @searchName, @exportName,
-         @exportKey, @exportGroup, @sha256, @size, @role, @role, @now, @now) RETURNING id`,
+         @exportKey, @exportGroup, @sha256, @size, @role, @role, @now, @now)`,
       {
         ...arrival,
         ...names,
@@ -97,7 +97,7 @@ export class Assets extends Table {
         role,
         now: Date.now(),
       },
-    )!;
+    );
     this.#addRevision(added, arrival);
     if (fold(exportName) !== exportGroup) this.#renumber(place.root.id, exportGroup);
     return added;

@@ -46,18 +46,12 @@ export class Builds extends Table {
     const key = keyOf(spec, inputs);
     const found = this.withKey(key);
     if (found) return found;
-    const added = this.db.get<Build>(
-      `INSERT INTO builds (key, kind, spec, status, slow, due_at) VALUES (?, ?, ?, 'pending', ?, ?) RETURNING ${COLUMNS}`,
-      key,
-      spec.kind,
-      canonical(spec),
-      Number(isSlow(spec)),
-      dueAt,
-    )!;
+    const sql = `INSERT INTO builds (key, kind, spec, status, slow, due_at) VALUES (?, ?, ?, 'pending', ?, ?)`;
+    const id = this.db.insert(sql, key, spec.kind, canonical(spec), Number(isSlow(spec)), dueAt);
     inputs.forEach((sha256, position) =>
-      this.db.run('INSERT INTO build_inputs VALUES (?, ?, ?)', added.id, position, sha256),
+      this.db.run('INSERT INTO build_inputs VALUES (?, ?, ?)', id, position, sha256),
     );
-    return added;
+    return { id, status: 'pending', result: null, code: null, message: '', strikes: 0, isClaimed: 0 };
   }
 
   /** A key always gives the same bytes, so a result is good whoever made it, and whether or not it is still wanted. */

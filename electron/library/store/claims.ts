@@ -1,6 +1,6 @@
 import type { Failure } from '../../../shared/errors.ts';
 import type { BuildSpec } from '../../../shared/plan/specs.ts';
-import { LIST, Table } from './connection.ts';
+import { Table } from './connection.ts';
 
 export interface ClaimedBuild {
   id: number;
@@ -98,10 +98,8 @@ export class Claims extends Table {
   }
 
   release(builds: number[]): void {
-    this.db.run(
-      `UPDATE builds SET claimed_by = NULL WHERE claimed_by IS NOT NULL AND id IN ${LIST}`,
-      JSON.stringify(builds),
-    );
+    for (const build of builds)
+      this.db.run('UPDATE builds SET claimed_by = NULL WHERE id = ? AND claimed_by IS NOT NULL', build);
   }
 
   releaseHeldBy(session: string): void {

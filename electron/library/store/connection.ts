@@ -69,8 +69,8 @@ export class Connection {
   }
 
   #prepared(sql: string): Database.Statement {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(withOpaqueValues(sql));
-    this.#statements.set(sql, statement);
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(withOpaqueValues(sql)));
+    const statement = this.#statements.get(sql)!;
     // Outside `write`, a change would wait for the lock on this thread, and nobody would hear of it.
     if (!statement.readonly && !this.#database.inTransaction && !sql.startsWith('BEGIN'))
       throw new Error(`A change outside a transaction: ${sql}`);
@@ -80,6 +80,11 @@ export class Connection {
   /** Returns the number of rows changed. */
   run(sql: string, ...values: unknown[]): number {
     return this.#prepared(sql).run(...values).changes;
+  }
+
+  /** Returns the new row's id, for less than RETURNING costs. */
+  insert(sql: string, ...values: unknown[]): number {
+    return Number(this.#prepared(sql).run(...values).lastInsertRowid);
   }
 
   get<Row>(sql: string, ...values: unknown[]): Row | undefined {

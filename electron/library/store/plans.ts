@@ -68,8 +68,11 @@ export class Plans extends Table {
   }
 
   #setBuilds(table: 'wants' | 'results', id: number, builds: number[]): void {
-    for (const build of builds) this.db.run(`INSERT OR IGNORE INTO ${table} VALUES (?, ?)`, id, build);
-    this.db.run(`DELETE FROM ${table} WHERE asset = ? AND build NOT IN ${LIST}`, id, JSON.stringify(builds));
+    const before = this.db.column<number>(`SELECT build FROM ${table} WHERE asset = ?`, id);
+    for (const build of new Set(builds))
+      if (!before.includes(build)) this.db.run(`INSERT INTO ${table} VALUES (?, ?)`, id, build);
+    for (const build of before)
+      if (!builds.includes(build)) this.db.run(`DELETE FROM ${table} WHERE asset = ? AND build = ?`, id, build);
   }
 
   setWants(id: number, builds: number[]): void {
