@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Sharp } from 'sharp';
 import type { Layout } from '../../../shared/covers/geometry.ts';
 import type { Rect } from '../../../shared/covers/model.ts';
@@ -13,10 +14,15 @@ export type Scaler = (size: Size, part?: Rect) => Promise<Raster>;
 
 export function scalerFor(raster: Raster): Scaler {
   const shrink = inLight(raster);
-  return ({ width, height }, part = { x: 0, y: 0, width: raster.width, height: raster.height }) => {
-    if (width < part.width) return shrink({ width, height }, part);
-    const enlarged = pipelineOf(cropOf(raster, part)).resize(width, height, { fit: 'fill' });
-    return rasterOf(enlarged, raster);
+  return async ({ width, height }, part = { x: 0, y: 0, width: raster.width, height: raster.height }) => {
+    if (width < part.width) {
+      // Its first steps hold this thread, so whatever needs no shrinking is handed to libvips before them.
+      await setImmediate();
+      return shrink({ width, height }, part);
+    }
+    const cut = cropOf(raster, part);
+    if (width === part.width && height === part.height) return cut;
+    return rasterOf(pipelineOf(cut).resize(width, height, { fit: 'fill' }), raster);
   };
 }
 

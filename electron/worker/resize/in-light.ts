@@ -1,58 +1,15 @@
 import type { Sharp } from 'sharp';
 import type { Rect } from '../../../shared/covers/model.ts';
 import type { Size } from '../../../shared/model.ts';
-import { forEachRow, hasAlphaChannel, hidesColour, maxOf, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
-import type { Raster, Samples } from '../raster.ts';
-import { lightOf, srgbOf } from '../srgb.ts';
+import { hasAlphaChannel, hidesColour, pipelineOf, rasterOf, spaceOf, to8Bits } from '../pixels.ts';
+import type { Raster } from '../raster.ts';
 import { asNumbers, type Resizer } from './as-numbers.ts';
 import { halved } from './halve.ts';
-import { pyramidOf } from './pyramid.ts';
+import { lightTableFor, srgbOfLight, toSrgb } from './light.ts';
+import { Pyramid } from './pyramid.ts';
 
 /** Past this many samples, libvips converts as it streams: half the speed, but no second copy of the image. */
 const LARGEST_COPY = 2 ** 27;
-
-const lightTables = new Map<number, Uint16Array>();
-let srgbTable: Uint8Array | undefined;
-
-function lightTableFor(raster: Raster): Uint16Array {
-  const max = maxOf(raster);
-  const table = lightTables.get(max) ?? new Uint16Array(max + 1).map((_, value) => lightOf(value / max) * 65535 + 0.5);
-  lightTables.set(max, table);
-  return table;
-}
-
-const srgbOfLight = (): Uint8Array =>
-  (srgbTable ??= new Uint8Array(65536).map((_, value) => srgbOf(value / 65535) * 255 + 0.5));
-
-function lookUpLight(from: Samples, table: Uint16Array, into: Uint16Array, start: number, end: number): void {
-  for (let at = start; at < end; at++) into[at] = table[from[at]!]!;
-}
-
-function lookUpSrgb(from: Samples, table: Uint8Array, into: Uint8Array, start: number, end: number): void {
-  for (let at = start; at < end; at++) into[at] = table[from[at]!]!;
-}
-
-function scaleAlpha({ data, channels }: Raster, factor: number, into: Samples, start: number, end: number): void {
-  for (let at = start + channels - 1; at < end; at += channels) into[at] = data[at]! * factor + 0.5;
-}
-
-function toLight(raster: Raster): Raster {
-  const [table, data] = [lightTableFor(raster), new Uint16Array(raster.data.length)];
-  forEachRow(raster, (start, end) => {
-    lookUpLight(raster.data, table, data, start, end);
-    if (hasAlphaChannel(raster)) scaleAlpha(raster, 65535 / maxOf(raster), data, start, end);
-  });
-  return { ...raster, data };
-}
-
-function toSrgb(light: Raster): Raster {
-  const [table, data] = [srgbOfLight(), new Uint8Array(light.data.length)];
-  forEachRow(light, (start, end) => {
-    lookUpSrgb(light.data, table, data, start, end);
-    if (hasAlphaChannel(light)) scaleAlpha(light, 1 / 257, data, start, end);
-  });
-  return { ...light, data };
-}
 
 /** libvips gives grey with alpha back as RGBA. */
 function withChannels(channels: Raster['channels'], raster: Raster): Raster {
@@ -74,17 +31,15 @@ function resized(source: Raster, space: string, { width, height }: Size, part: R
  * small and bright. Colour is weighted by alpha, so that what hides under alpha 0 leaves no rim.
  */
 export function inLight(raster: Raster): (size: Size, part?: Rect) => Promise<Raster> {
-  let light: Raster | undefined;
-  let pyramid: ReturnType<typeof pyramidOf> | undefined;
+  const pyramid = new Pyramid(raster);
   const narrow: Raster = { ...raster, data: new Uint8Array() };
   return async (size, part) => {
     if (!part && !hasAlphaChannel(raster) && raster.width === 2 * size.width && raster.height === 2 * size.height)
       return halved(raster, lightTableFor(raster), srgbOfLight());
     if (raster.data.length > LARGEST_COPY)
       return withChannels(raster.channels, await rasterOf(resized(to8Bits(raster), 'scrgb', size, part), narrow));
-    light ??= toLight(raster);
-    const [source, area] = part ? (pyramid ??= pyramidOf(light))(size, part) : [light];
-    return withChannels(raster.channels, toSrgb(await rasterOf(resized(source, spaceOf(light), size, area), light)));
+    const [light, area] = part ? pyramid.startFor(size, part) : [pyramid.level(0)];
+    return withChannels(raster.channels, toSrgb(await rasterOf(resized(light, spaceOf(light), size, area), light)));
   };
 }
 
