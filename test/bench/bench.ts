@@ -8,6 +8,8 @@ import { backlog } from './suites/backlog.ts';
 import { budgets } from './suites/budgets.ts';
 import { decoders } from './suites/decoders.ts';
 import { commands, covers, largest } from './suites/features.ts';
+import { migration } from './suites/migration.ts';
+import { previews } from './suites/previews.ts';
 import { projects } from './suites/projects.ts';
 import { memory, scale } from './suites/scale.ts';
 import { team } from './suites/team.ts';
@@ -29,6 +31,8 @@ const suites = {
   memory,
   largest,
   budgets,
+  migration,
+  previews,
 };
 
 const { values, positionals } = parseArgs({

@@ -123,14 +123,14 @@ test('an import that is under way when work resumes is not cut short', async (co
   const failures = [];
   // One import after another, each through a temporary file, so that the moment of resuming falls inside one.
   const keepImporting = async (name) => {
-    const path = await saveHeavy(join(art, name), 1);
+    const path = await saveHeavy(join(art, name), 8.1);
     while (library.activity().stall) {
       utimesSync(path, 1, 1);
       failures.push(...(await library.importer.run([path])).failed);
     }
   };
   expect(library.activity().stall).toMatch('disk is full');
-  await Promise.all(['1.png', '2.png', '3.png'].map(keepImporting));
+  await Promise.all(['1.png', '2.png'].map(keepImporting));
   expect(failures).toEqual([]);
 });
 

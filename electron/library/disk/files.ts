@@ -8,6 +8,7 @@ import {
   openSync,
   realpathSync,
   statfsSync,
+  writeFile as writeToDescriptor,
   writeFileSync,
 } from 'node:fs';
 import { chmod, lstat, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
@@ -16,6 +17,8 @@ import { promisify } from 'node:util';
 import pRetry from 'p-retry';
 import { MiB } from '../../../shared/numbers.ts';
 import { codeOf } from './faults.ts';
+
+const LARGEST_QUICK_WRITE = MiB / 4;
 
 const isWindows = (): boolean => process.platform === 'win32';
 
@@ -33,7 +36,8 @@ export async function syncFolder(path: string): Promise<void> {
 async function flush(path: string, flags: string, bytes?: Uint8Array): Promise<void> {
   const file = openSync(path, flags);
   try {
-    if (bytes) writeFileSync(file, bytes);
+    if (bytes && bytes.length <= LARGEST_QUICK_WRITE) writeFileSync(file, bytes);
+    else if (bytes) await promisify(writeToDescriptor)(file, bytes);
     await promisify(fsync)(file);
   } finally {
     closeSync(file);

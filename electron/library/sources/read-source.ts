@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { createHash, hash, subtle } from 'node:crypto';
 import { createReadStream, readFile, type Stats } from 'node:fs';
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
@@ -14,7 +14,9 @@ import { explainFileFault } from '../disk/faults.ts';
 /** A fault of the user's file, as opposed to one of the library. */
 export class SourceError extends Error {}
 
-const LARGEST_IN_MEMORY = 256 * 1024;
+const LARGEST_IN_MEMORY = 8 * MiB;
+/** More is worth handing to another thread, and would hold up the window. */
+const LARGEST_HASHED_HERE = MiB / 4;
 /** A file written to this recently may not be finished. */
 const QUIET_MS = 250;
 const TRIES = 12;
@@ -62,7 +64,11 @@ async function copy(source: string, path: string, signal?: AbortSignal): Promise
 async function load(source: string): Promise<Content> {
   // The callback form costs half as much as the one in fs/promises, which tells on thousands of icons.
   const bytes = await promisify(readFile)(source).catch(asSourceError);
-  return { sha256: hash('sha256', bytes), size: bytes.length, bytes };
+  const sha256 =
+    bytes.length <= LARGEST_HASHED_HERE
+      ? hash('sha256', bytes)
+      : Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex');
+  return { sha256, size: bytes.length, bytes };
 }
 
 export interface Stillness {

@@ -4,8 +4,10 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { roles } from '../../../shared/roles.ts';
 import { launchApp } from '../../support/app.ts';
+import { builtCli } from '../../support/paths.ts';
 import { tiles } from '../inputs.ts';
-import { artkiln, duration, freshFolder, peer, race, ratio, report, timed } from '../measure.ts';
+import { artkiln, duration, freshFolder, peer, race, ratio, report, run, timed } from '../measure.ts';
+import { slowFlushLibrary } from '../slow-flush.ts';
 
 const magick = ['magick', 'convert'].find((program) =>
   /WEBP\S*\s+(WEBP\s+)?rw/.test(spawnSync(program, ['-list', 'format'], { encoding: 'utf8' }).stdout ?? ''),
@@ -127,11 +129,28 @@ export async function icons({ runs }) {
 
 async function smallFiles(kind, folder, runs) {
   const { list } = sameWork(folder);
+  const shim = slowFlushLibrary();
+  const withSlowFlush = (storage) => () =>
+    timed(() =>
+      run(
+        'env',
+        `LD_PRELOAD=${shim}`,
+        process.execPath,
+        builtCli,
+        'import',
+        folder,
+        '--storage',
+        storage,
+        '--library',
+        freshFolder(),
+      ),
+    );
   const times = await race(runs, {
     sharp: () => timed(() => peer('plain-sharp', list, freshFolder())),
     cli: () => timed(() => artkiln(freshFolder(), 'import', folder)),
     'cli, db mode': () => timed(() => artkiln(freshFolder(), 'import', folder, '--storage', 'db')),
     window: () => throughWindow(folder, 2000),
+    ...(shim && { 'cli, 5 ms a flush': withSlowFlush('fs'), 'cli, db mode, 5 ms a flush': withSlowFlush('db') }),
   });
   report(`plain sharp, 2,000 ${kind}`, duration(times.sharp));
   for (const way of Object.keys(times).slice(1))

@@ -13,8 +13,8 @@ import { isRunning, jsonLinesIn, signal, until } from './processes.ts';
 
 const preload = new URL('write-boundaries.ts', import.meta.url).href;
 const KILLS_PER_LIBRARY = 10;
-/** Enough to be copied through a temporary file, and to take two commits in `db` mode. */
-const LARGE_PADDING = 2_200_000;
+/** Enough to be copied through a temporary file, and to take several commits in `db` mode. */
+const LARGE_PADDING = 8_400_000;
 
 /** One library, a folder of art, and a record of all that the library has ever been seen to accept. */
 export class Trial {
