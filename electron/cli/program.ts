@@ -38,6 +38,8 @@ export async function runProgram(): Promise<void> {
     .exitOverride()
     .hook('preAction', () => {
       const { workers, team } = program.opts<GlobalOptions>();
+      // On Linux and macOS this replaces the arguments, whose password any user could read in the list of processes.
+      if (program.getOptionValueSource('team') === 'cli') process.title = 'artkiln';
       if (workers === 0 && !team) throw new UsageError('--workers 0 leaves all encoding to a team, and none is set.');
     });
   for (const add of [

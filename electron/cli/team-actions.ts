@@ -14,10 +14,7 @@ async function addressFor(command: Command): Promise<TeamAddress> {
   const { team } = command.optsWithGlobals<GlobalOptions>();
   if (!team) throw new UsageError('Name the team with --team <postgres URL>, or in ARTKILN_TEAM.');
   try {
-    const address = (await loadTeams()).parseAddress(team);
-    // On Linux and macOS this replaces the arguments, which any user could read in the list of processes.
-    if (address.password) process.title = 'artkiln';
-    return address;
+    return (await loadTeams()).parseAddress(team);
   } catch (error) {
     throw new UsageError((error as Error).message);
   }

@@ -5,7 +5,8 @@ import type { Library } from '../library/library.ts';
 import { tellWindow } from './ipc.ts';
 import { currentWindow, showWindow } from './window.ts';
 
-const UPDATE_MS = 200;
+/** Updates come quickly after a quiet spell, when someone is waiting for one, and ever slower while work goes on. */
+const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS, SLOWING] = [30, 250, 1.2];
 /** A single save in a watched folder is not worth an interruption. */
 const SHORTEST_NOTIFIED_MS = 3000;
 
@@ -20,11 +21,12 @@ function notifyFinished(errors: number): void {
   notification.on('failed', () => app.dock?.bounce()).show();
 }
 
-/** Keeps the window and the taskbar up to date, a few times a second at most. Returns a function that stops it. */
+/** Keeps the window and the taskbar up to date. Returns a function that stops it. */
 export function feedActivity(library: Library): () => void {
   const changeLog = library.logChanges();
   let timer: NodeJS.Timeout | undefined;
   let isStale = false;
+  let pauseMs = SHORTEST_PAUSE_MS;
   let run: { startedAt: number; errors: number } | undefined;
 
   function follow({ batch, importing, paused, stall, error }: Activity): void {
@@ -46,8 +48,9 @@ export function feedActivity(library: Library): () => void {
     follow(activity);
     timer = setTimeout(() => {
       timer = undefined;
+      pauseMs = isStale ? Math.min(LONGEST_PAUSE_MS, pauseMs * SLOWING) : SHORTEST_PAUSE_MS;
       if (isStale) update();
-    }, UPDATE_MS);
+    }, pauseMs);
   }
 
   library.on('change', update).on('progress', update);

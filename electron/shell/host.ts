@@ -17,7 +17,7 @@ import { feedActivity } from './activity-feed.ts';
 import { askAboutOverwriting } from './dialogs.ts';
 import { tellWindow } from './ipc.ts';
 import { log } from './log.ts';
-import { openForProject, placeOf, projectAt } from './open-project.ts';
+import { openForProject, shownFolderOf, projectAt } from './open-project.ts';
 import { readPreferences, savePreferences } from './preferences.ts';
 
 const RECENT_LIBRARIES = 8;
@@ -60,7 +60,7 @@ export class Host extends EventEmitter<{ switched: [] }> {
   state(): LibraryState {
     const recent = readPreferences().recentLibraries ?? [];
     return this.#library
-      ? { recent, open: true, folder: placeOf(this.#library), isProject: !!this.#library.project }
+      ? { recent, open: true, folder: shownFolderOf(this.#library), isProject: !!this.#library.project }
       : { recent, open: false, ...this.#failure };
   }
 
@@ -97,7 +97,7 @@ export class Host extends EventEmitter<{ switched: [] }> {
   async open(location: Location & { storage?: StorageMode }): Promise<void> {
     const { folder } = location;
     if (!this.#library) return this.#switchTo(() => this.#load(location), folder);
-    if ((projectAt(folder) ?? folder) === placeOf(this.#library)) return;
+    if ((projectAt(folder) ?? folder) === shownFolderOf(this.#library)) return;
     const library = await this.#load(location);
     await this.#switchTo(async () => library, folder);
   }
@@ -126,13 +126,13 @@ export class Host extends EventEmitter<{ switched: [] }> {
   #adopt(library: Library): void {
     this.#library = library;
     log.info(`Opened ${library.folder}`);
-    const others = readPreferences().recentLibraries?.filter((folder) => folder !== placeOf(library)) ?? [];
-    savePreferences({ recentLibraries: [placeOf(library), ...others].slice(0, RECENT_LIBRARIES) });
+    const others = readPreferences().recentLibraries?.filter((folder) => folder !== shownFolderOf(library)) ?? [];
+    savePreferences({ recentLibraries: [shownFolderOf(library), ...others].slice(0, RECENT_LIBRARIES) });
     this.#stopFeed = feedActivity(library);
     if (library.project) {
       // Bad settings are told by a banner, which goes when they are mended.
       library.project.on('problem', (text) => text === library.project?.state().problem || this.tellProblem(text));
-      const folder = placeOf(library);
+      const folder = shownFolderOf(library);
       library.project.once('libraryLost', () => this.#switchTo(() => this.#load({ folder, mustExist: true }), folder));
       library.start();
       return library.project.watch();

@@ -10,7 +10,7 @@ export function projectAt(path: string): string | null {
 }
 
 /** What the user knows it by. */
-export const placeOf = (library: Library): string => library.project?.folder ?? library.folder;
+export const shownFolderOf = (library: Library): string => library.project?.folder ?? library.folder;
 
 export async function openForProject(given: string, options: Omit<LibraryOptions, 'folder'>): Promise<Library> {
   const { findProject, ownLibraryOf, prepareOwnLibrary } = await loadProjects();

@@ -62,6 +62,12 @@ test('normals come back to unit length, as bytes and as floats, and green can be
   expect(largestGap(values.at(4, 4), [0, 0.625, 0.781])).toBeLessThan(0.002);
 });
 
+test('they do so under an alpha test too', async () => {
+  const ridges = paint(32, 32, (x, y) => [x % 2 ? 209 : 46, 189, 204, y < 24 ? 255 : 0]);
+  const level = await levelFrom(2, ridges, { ...exact, alphaCutoff: 0.5 }, { role: 'normal' });
+  expect(largestGap(level.at(4, 2), [128, 207, 227])).toBeLessThan(3);
+});
+
 test('a tile is filtered across its edges at every level', async () => {
   const stripe = paint(1024, 256, (x) => Array(3).fill(x < 16 ? 255 : 0));
   for (const level of [1, 4]) {

@@ -17,9 +17,9 @@ export type PlanStore = Pick<Store, 'builds' | 'outputs' | 'plans'>;
 interface Step {
   demand: Demand;
   analysis: Analysis | null;
-  /** The reading, and then the output, once that is known. */
+  /** The analysis, and then the output, once that is known. */
   builds: Build[];
-  /** For an atlas, which wants nothing built of one image but its reading. */
+  /** For an atlas, which wants nothing built of one image but its analysis. */
   sprite?: SpriteEntry;
   /** Why the demand cannot be met. */
   refusal?: Failure;
@@ -33,25 +33,28 @@ function failureAmong(builds: Build[]): Failure | undefined {
   return failed && { code: failed.code!, message: failed.message };
 }
 
-function read(
+function analysisOf(
   { builds }: PlanStore,
   asset: Plannable,
   role: Role | null,
   extras: Pick<AnalysisSpec, 'cutting' | 'measures'> = {},
-): { reading: Build; analysis: Analysis | null } {
+): { analysisBuild: Build; analysis: Analysis | null } {
   const spec = { ...analysisSpec(asset.name, asset.extension, role), ...extras };
-  const reading = builds.findOrAdd(spec, [asset.sha256], asset.pendingSince);
-  return { reading, analysis: reading.status === 'done' ? (JSON.parse(reading.result!) as Analysis) : null };
+  const analysisBuild = builds.findOrAdd(spec, [asset.sha256], asset.pendingSince);
+  return {
+    analysisBuild,
+    analysis: analysisBuild.status === 'done' ? (JSON.parse(analysisBuild.result!) as Analysis) : null,
+  };
 }
 
 export function planByRecipes(store: PlanStore, asset: Plannable, recipes: Recipes): void {
   const { builds, plans } = store;
   const { id, sha256, pendingSince } = asset;
-  const { reading, analysis } = read(store, asset, asset.roleOverride);
+  const { analysisBuild, analysis } = analysisOf(store, asset, asset.roleOverride);
   const plan = analysis && planVariants(analysis.facts, analysis.role, recipes[analysis.role]);
   const specs = plan ? specsOf(plan) : [];
   const variants = specs.map((spec) => builds.findOrAdd(spec, [sha256], pendingSince));
-  const wanted = [reading, ...variants];
+  const wanted = [analysisBuild, ...variants];
   plans.setWants(id, idsOf(wanted));
   const failure = failureAmong(wanted);
   const thumbnail = plan ? variants[specs.indexOf(plan.thumbnail)] : undefined;
@@ -64,8 +67,8 @@ export function planByRecipes(store: PlanStore, asset: Plannable, recipes: Recip
 function stepFor(store: PlanStore, asset: Plannable, demand: Demand): Step {
   // The report has nothing to say of one sprite of an atlas.
   const extras = demand.settings.atlas ? { cutting: cuttingOf(demand.settings) } : { measures: MEASURES_VERSION };
-  const { reading, analysis } = read(store, asset, demand.settings.role ?? null, extras);
-  const step = { demand, analysis, builds: [reading] };
+  const { analysisBuild, analysis } = analysisOf(store, asset, demand.settings.role ?? null, extras);
+  const step = { demand, analysis, builds: [analysisBuild] };
   try {
     if (analysis && demand.settings.atlas) return { ...step, sprite: spriteEntryOf(asset, analysis, demand.settings) };
     if (analysis)

@@ -152,7 +152,7 @@ export class Mirror {
   }
 
   /** Counts a file as Artkiln's whatever it holds, for one whose very name is. */
-  async claim(file: string): Promise<void> {
+  async adoptAsIs(file: string): Promise<void> {
     const present = await this.#hashOf(file);
     if (present) this.adopt(file, present);
   }

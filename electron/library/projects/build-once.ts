@@ -27,7 +27,7 @@ export async function trimLibrary({ store, vault }: ProjectParts, { config }: La
 }
 
 /** A crash or a lack of memory in an earlier run must not make this one differ from a clean build. */
-async function retryPassingFaults({ store, ledger }: ProjectParts, root: number): Promise<void> {
+async function retryTransientFailures({ store, ledger }: ProjectParts, root: number): Promise<void> {
   const ids = store.projectRoots
     .errorsIn(root)
     .flatMap(({ id, code }) => (causes[code as ErrorCode].isTransient ? id : []));
@@ -64,7 +64,7 @@ export async function buildOnce(
   for (let pass = 1; pass <= MOST_PASSES; pass++) {
     await sources.refresh();
     if (sources.root) {
-      if (pass === 1) await retryPassingFaults(parts, sources.root.id);
+      if (pass === 1) await retryTransientFailures(parts, sources.root.id);
       await library.workThrough(store.projectRoots.pendingIn(sources.root.id));
     }
     const sync = async (index: number): Promise<void> =>

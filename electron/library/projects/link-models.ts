@@ -28,7 +28,7 @@ export async function withWhatModelsUse(
 /** Points the models that a target copies at the outputs of their images. */
 export class ModelLinker {
   /** From one pass to the next, so that a model is read again only when it or its images' names have changed. */
-  readonly #made = new Map<string, { recipe: string; sha256: string; size: number }>();
+  readonly #made = new Map<string, { inputs: string; sha256: string; size: number }>();
 
   /** `kept` are the files that stay from before. */
   async link(contents: TargetContents, kept: ManifestEntry[], { survey, others }: ProjectSources): Promise<void> {
@@ -91,10 +91,10 @@ export class ModelLinker {
     const buffers = linksTo(facts.buffers, 'Check that it is in the source folder, and that a rule copies it.');
     if (images.size + buffers.size === 0) return;
     const make = (): Promise<Buffer> => rewriteModel(path, (gltf) => pointedAt(gltf, images, buffers));
-    const recipe = JSON.stringify([copy.sha256, [...images], [...buffers]]);
-    if (this.#made.get(model)?.recipe !== recipe) {
+    const inputs = JSON.stringify([copy.sha256, [...images], [...buffers]]);
+    if (this.#made.get(model)?.inputs !== inputs) {
       const bytes = await make();
-      this.#made.set(model, { recipe, sha256: hash('sha256', bytes), size: bytes.length });
+      this.#made.set(model, { inputs, sha256: hash('sha256', bytes), size: bytes.length });
     }
     const { sha256, size } = this.#made.get(model)!;
     copy.sha256 = sha256;

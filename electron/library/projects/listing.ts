@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Matcher } from '../../../shared/project/globs.ts';
 import { PROJECT_FILE } from '../../../shared/project/model.ts';
 import { isWithin } from '../disk/files.ts';
+import { folderOf } from '../disk/names.ts';
 import { routeFrom } from '../sources/root-map.ts';
 import { walk, type Findings, type Found } from '../sources/walk.ts';
 import type { Layout } from './layout.ts';
@@ -54,8 +55,7 @@ export class Listing {
       { isIgnored, areChanges: true, repeatsLinks: true },
     );
     const tops = new Set(paths.map((path) => this.#routeOf(path).normalize()));
-    const isScanned = (name: string): boolean =>
-      tops.has(name) || (!!name && isScanned(name.slice(0, Math.max(0, name.lastIndexOf('/')))));
+    const isScanned = (name: string): boolean => tops.has(name) || (!!name && isScanned(folderOf(name)));
     for (const [route, { name }] of this.files) if (isScanned(name)) this.files.delete(route);
     for (const name of this.unread.keys()) if (isScanned(name)) this.unread.delete(name);
     if (tops.has('')) this.folders = findings.folders;

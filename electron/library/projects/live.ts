@@ -34,7 +34,8 @@ export class LiveBuild {
   readonly #watcher: FolderWatcher;
   readonly #stopFollowing: () => void;
   #turn: Promise<unknown> = Promise.resolve();
-  #syncTimer: NodeJS.Timeout | undefined;
+  #nextPass: { dueAt: number; timer: NodeJS.Timeout } | undefined;
+  #lastPassMs = 0;
   #restUntil = 0;
   #syncedVersion = -1;
   /** When the targets last took in news. Thumbnails change the library too, and are none. */
@@ -64,7 +65,7 @@ export class LiveBuild {
       },
     });
     this.#stopFollowing = followDrift(
-      () => (this.#syncTimer ? [] : [...this.results].map(([name, result]) => [layout.outs.get(name)!, result])),
+      () => (this.#nextPass ? [] : [...this.results].map(([name, result]) => [layout.outs.get(name)!, result])),
       () => this.#syncInTurn(),
     );
   }
@@ -84,6 +85,7 @@ export class LiveBuild {
   refresh(paths?: string[], prepare?: () => Promise<void>): Promise<ImportSummary | null> {
     return this.#inTurn(async () => {
       await prepare?.();
+      this.#restUntil = Math.max(this.#restUntil, performance.now() + 2 * this.#lastPassMs);
       this.#hasScanned = true;
       for (const { atlases } of this.#folders) atlases?.pages.forgetFailures();
       return this.sources.refresh(paths).finally(() => this.#syncSoon());
@@ -95,9 +97,16 @@ export class LiveBuild {
     if (this.results.size > 0 && this.#parts.store.outputs.version() !== this.#syncedVersion) this.#syncSoon();
   }
 
+  /** At once if all is built. Until then, a pass would only have to be made again. */
   #syncSoon(): void {
     if (this.#isClosed) return;
-    this.#syncTimer ??= setTimeout(() => this.#syncInTurn(), Math.max(0, this.#restUntil - performance.now()));
+    const { root } = this.sources;
+    const now = performance.now();
+    const isBuilding = !!root && this.#parts.store.projectRoots.pendingIn(root.id, 1).length > 0;
+    const dueAt = isBuilding ? Math.max(now, this.#restUntil) : now;
+    if (this.#nextPass && this.#nextPass.dueAt <= dueAt) return;
+    clearTimeout(this.#nextPass?.timer);
+    this.#nextPass = { dueAt, timer: setTimeout(() => this.#syncInTurn(), dueAt - now) };
   }
 
   #syncInTurn(): Promise<unknown> {
@@ -109,7 +118,7 @@ export class LiveBuild {
   async #sync(): Promise<void> {
     const { store, library } = this.#parts;
     const startedAt = performance.now();
-    this.#syncTimer = undefined;
+    this.#nextPass = void clearTimeout(this.#nextPass?.timer);
     this.#syncedVersion = store.outputs.version();
     if (!this.sources.root && !this.sources.absence) return;
     for (const folder of this.#folders) {
@@ -121,7 +130,8 @@ export class LiveBuild {
     }
     this.#hasScanned = false;
     const pending = Math.max(...this.results.values().map((result) => result.pending));
-    this.#restUntil = pending > BACKLOG ? performance.now() + 4 * (performance.now() - startedAt) : 0;
+    this.#lastPassMs = performance.now() - startedAt;
+    this.#restUntil = pending > BACKLOG ? performance.now() + 4 * this.#lastPassMs : 0;
     if (pending === 0) this.#tell();
     library.emit('change');
     if (pending > 0) return;
@@ -170,7 +180,7 @@ export class LiveBuild {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    clearTimeout(this.#syncTimer);
+    clearTimeout(this.#nextPass?.timer);
     this.#stopFollowing();
     await Promise.all([this.#watcher.close(), this.#turn]);
     for (const { atlases } of this.#folders) atlases?.pages.dropUnasked();

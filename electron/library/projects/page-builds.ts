@@ -130,7 +130,7 @@ export class PageBuilds {
     const { store, vault, ledger } = this.#parts;
     const damaged: string[] = [];
     for (const { original } of inputs) if (await vault.faultOf(original)) damaged.push(original);
-    if (damaged.length > 0) await ledger.change(() => store.atlasPages.forgetReadingsOf(damaged), 'next');
+    if (damaged.length > 0) await ledger.change(() => store.atlasPages.forgetAnalysesOf(damaged), 'next');
     return damaged.length > 0;
   }
 }

@@ -31,7 +31,9 @@ function digestOf({ text, source, outs }: Layout, observations: Iterable<string 
   let batch = '';
   for (const seen of observations) {
     batch += `${seen}\0`;
-    if (batch.length > 2 ** 14) [batch] = ['', digest.update(batch)];
+    if (batch.length < 2 ** 14) continue;
+    digest.update(batch);
+    batch = '';
   }
   return digest.update(batch).digest('hex');
 }

@@ -30,7 +30,7 @@ export interface TargetResult {
   signatures: Map<string, string | undefined>;
 }
 
-export function failedResult(problem: BuildProblem): TargetResult {
+function failedResult(problem: BuildProblem): TargetResult {
   return {
     written: [],
     rewrittenManifest: null,
@@ -112,7 +112,7 @@ export class TargetFolder {
     if (mirror.path !== this.#sources.layout.outs.get(this.name)) throw new LibraryError('It has become a link.');
     const earlier = readTargetManifest(mirror.path);
     for (const { file, sha256 } of earlier) mirror.adopt(file, sha256);
-    await mirror.claim(TARGET_MANIFEST);
+    await mirror.adoptAsIs(TARGET_MANIFEST);
     const contents = new TargetContents(this.#parts, this.#sources, this.name);
     await this.#addAtlases(contents);
     contents.refuseClashes();
@@ -158,8 +158,10 @@ export class TargetFolder {
     for (const [file, error] of failed) {
       const { sha256, entry } = planned.get(file) ?? {};
       const message = `${this.#inProject(file)}: ${explainFileFault(error)}`;
-      if (error instanceof DamagedBlob) rebuilding += (await this.#parts.ledger.rebuild(sha256!), 1);
-      else if (entry) contents.report(entry.sources[0]!, 'write-failed', message);
+      if (error instanceof DamagedBlob) {
+        await this.#parts.ledger.rebuild(sha256!);
+        rebuilding++;
+      } else if (entry) contents.report(entry.sources[0]!, 'write-failed', message);
       else contents.problems.push({ source: this.#inProject(file), code: 'write-failed', message });
     }
     return rebuilding;

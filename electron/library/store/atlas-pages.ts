@@ -70,11 +70,11 @@ export class AtlasPages extends Table {
   }
 
   /** Forgets what was learnt of these originals. Returns the assets that must read one again. */
-  forgetReadingsOf(originals: string[]): number[] {
-    const readings = `SELECT id FROM build_inputs JOIN builds ON id = build WHERE sha256 IN ${LIST} AND kind = 'analysis'`;
+  forgetAnalysesOf(originals: string[]): number[] {
+    const analyses = `SELECT id FROM build_inputs JOIN builds ON id = build WHERE sha256 IN ${LIST} AND kind = 'analysis'`;
     const hashes = JSON.stringify(originals);
-    const assets = this.db.column<number>(`SELECT DISTINCT asset FROM wants WHERE build IN (${readings})`, hashes);
-    this.db.run(`DELETE FROM builds WHERE id IN (${readings})`, hashes);
+    const assets = this.db.column<number>(`SELECT DISTINCT asset FROM wants WHERE build IN (${analyses})`, hashes);
+    this.db.run(`DELETE FROM builds WHERE id IN (${analyses})`, hashes);
     return assets;
   }
 }

@@ -25,19 +25,21 @@ export type Pace = 'quick' | 'slow';
 
 const ATTEMPTS_KEPT = 20;
 
-// A retry never waits long, so that a clock that is set back cannot hold work up. One job at a time reads an input,
-// since it may make just what the next would.
+/** A retry never waits long, so that a clock that is set back cannot hold work up. */
+export const IS_DUE = 'retry_at NOT BETWEEN @now + 1 AND @now + 60000';
+
+// One job at a time reads an input, since it may make just what the next would.
 const CLAIMABLE = `
-  b.status = 'pending' AND b.claimed_by IS NULL AND b.retry_at NOT BETWEEN @now + 1 AND @now + 60000
+  b.status = 'pending' AND b.claimed_by IS NULL AND ${IS_DUE}
   AND NOT is_held_back(b.id)
   AND NOT EXISTS (
     SELECT 1 FROM build_inputs own CROSS JOIN build_inputs other USING (sha256) CROSS JOIN builds running ON running.id = other.build
     WHERE own.build = b.id AND running.claimed_by IS NOT NULL)`;
 
-/** A reading goes alone, since it makes the quick builds too. The rest go one role at a time. */
+/** An analysis goes alone, since it makes the quick builds too. The rest go one role at a time. */
 function firstJobAmong(builds: ClaimedBuild[]): ClaimedBuild[] {
-  const reading = builds.find(({ spec }) => spec.kind === 'analysis');
-  return reading ? [reading] : builds.filter(({ spec }) => spec.role === builds[0]!.spec.role);
+  const analysis = builds.find(({ spec }) => spec.kind === 'analysis');
+  return analysis ? [analysis] : builds.filter(({ spec }) => spec.role === builds[0]!.spec.role);
 }
 
 /** Who is working on what. */

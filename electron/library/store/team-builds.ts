@@ -1,5 +1,6 @@
 import type { BuildSpec } from '../../../shared/plan/specs.ts';
 import type { CacheEntry } from '../../../shared/team/messages.ts';
+import { IS_DUE } from './claims.ts';
 import { LIST, Table } from './connection.ts';
 
 export interface KeyedBuild {
@@ -61,7 +62,7 @@ export class TeamBuilds extends Table {
     return this.db
       .all<Row>(
         `SELECT ${COLUMNS} FROM builds INDEXED BY builds_due WHERE slow = @slow AND status = 'pending' AND claimed_by IS NULL
-         AND retry_at NOT BETWEEN @now + 1 AND @now + 60000 AND id NOT IN (SELECT value FROM json_each(@except))
+         AND ${IS_DUE} AND id NOT IN (SELECT value FROM json_each(@except))
          ORDER BY due_at DESC, id DESC LIMIT @limit`,
         { slow: Number(isSlow), now: Date.now(), except: JSON.stringify(except), limit },
       )

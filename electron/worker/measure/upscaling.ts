@@ -13,6 +13,8 @@ interface Errors {
 
 const FACTORS = [4, 2];
 const LEAST_SIDE = 16;
+/** On fewer pixels, the costly test would double the time of a build, to save a few KiB. */
+const FEWEST_TESTED_PIXELS = 128 * 128;
 const PATCH = 8;
 const ONLY_ROUNDING: Errors = { overall: 0.6, worstPatch: 1.5 };
 /** An enlarging filter leaves this much behind. It passes only where the errors leap at the next halving. */
@@ -78,8 +80,8 @@ async function isLossless(errors: Errors, halveAgain: () => Promise<Errors>): Pr
 export async function upscalingOf(raster: Raster, role: Role, losses: number[]): Promise<number | undefined> {
   const factors = FACTORS.filter((factor) => Math.min(raster.width, raster.height) / factor >= LEAST_SIDE);
   const exact = factors.find((factor) => isMadeOfSquares(raster, factor));
-  if (exact || factors.length === 0 || role === 'pixel' || losses[1]! < SMOOTH_GROWTH * (losses[0]! - ROUNDING_LOSS))
-    return exact;
+  const isSmall = factors.length === 0 || raster.width * raster.height < FEWEST_TESTED_PIXELS;
+  if (exact || isSmall || role === 'pixel' || losses[1]! < SMOOTH_GROWTH * (losses[0]! - ROUNDING_LOSS)) return exact;
   const half = await roundTripError(raster, role, 2, FILTER_TRACES.worstPatch);
   if (!isWithin(half, FILTER_TRACES)) return undefined;
   const quarter = await roundTripError(raster, role, 4);

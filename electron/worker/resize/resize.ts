@@ -22,8 +22,9 @@ function stillResizer(raster: Raster, role: Role, { wrap, alphaCutoff }: Options
   const tiles = typeof wrap === 'boolean' ? { x: wrap, y: wrap } : (wrap ?? tilingOf(raster));
   const plain: Filter = role === 'color' ? asColour : asNumbers;
   const resize = (['x', 'y'] as const).filter((axis) => tiles[axis]).reduce(wrapping, plain)(raster);
-  if (alphaCutoff !== undefined && hasAlphaChannel(raster)) return keepingCoverage(resize, raster, alphaCutoff);
-  return role === 'normal' && holdsUnitVectors(raster) ? async (size) => renormalise(await resize(size)) : resize;
+  const unit: Resizer =
+    role === 'normal' && holdsUnitVectors(raster) ? async (size) => renormalise(await resize(size)) : resize;
+  return alphaCutoff !== undefined && hasAlphaChannel(raster) ? keepingCoverage(unit, raster, alphaCutoff) : unit;
 }
 
 /** Frames, and the faces of a cube map, lie one under another, and must not run into each other. */

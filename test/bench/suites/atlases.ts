@@ -103,6 +103,11 @@ export async function atlases({ runs }) {
     cpSync(join(samplesFolder, 'sprites'), project.sprites, { recursive: true, preserveTimestamps: true });
     await raceCold('sample sprites', project, runs);
     await timeRepaints('sample sprites', project, 'extra.png', repaint);
+    // AssetPack takes only the first frame of a GIF, so this is the same work for both.
+    const stills = newProject();
+    const filter = (path) => !path.endsWith('.gif');
+    cpSync(join(samplesFolder, 'sprites'), stills.sprites, { recursive: true, preserveTimestamps: true, filter });
+    await raceCold('their PNGs alone', stills, runs);
   }
   const project = newProject();
   for (let index = 0; index < DRAWN; index++)

@@ -38,7 +38,7 @@ export async function backlog() {
           .monitorEventLoopDelay({ resolution: 1 })).enable(),
     );
     await ui.drop([folder]);
-    await ui.page.getByText('5,000 added').waitFor({ timeout: 600_000 });
+    await ui.page.getByText('5,000 files stored').waitFor({ timeout: 600_000 });
     const busy = await dropToPreview(ui);
     const scrolling = await frameTimes(ui.page, 300, scrollStep);
     const [usual, worst] = await ui.app.evaluate(() => [

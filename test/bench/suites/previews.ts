@@ -24,7 +24,8 @@ export async function previews() {
       const toShow = (alt, act) =>
         timed(async () => {
           await act();
-          await page.waitForFunction((text) => document.querySelector(`[alt^="${text}"]`)?.complete, alt);
+          await page.locator(`[alt^="${alt}"]`).waitFor({ state: 'attached' });
+          await picturesLoaded();
         });
       await asset('wall_albedo.png').click();
       await page.getByAltText(/^Original/).waitFor();
