@@ -26,6 +26,7 @@ export function feedActivity(library: Library): () => void {
   const changeLog = library.logChanges();
   let timer: NodeJS.Timeout | undefined;
   let isStale = false;
+  let wereListsChanging = false;
   let pauseMs = SHORTEST_PAUSE_MS;
   let run: { startedAt: number; errors: number } | undefined;
 
@@ -44,7 +45,11 @@ export function feedActivity(library: Library): () => void {
     isStale = !!timer;
     if (timer) return;
     const activity = library.activity();
-    tellWindow({ type: 'changed', activity, changes: changeLog.take() });
+    const changes = changeLog.take();
+    // A drop during a backlog is waited for too.
+    if (changes?.lists && !wereListsChanging) pauseMs = SHORTEST_PAUSE_MS;
+    wereListsChanging = !!changes?.lists;
+    tellWindow({ type: 'changed', activity, changes });
     follow(activity);
     timer = setTimeout(() => {
       timer = undefined;

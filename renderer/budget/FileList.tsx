@@ -7,7 +7,7 @@ import { formatDownload, formatMemory, groupLabels } from '../../shared/report/w
 import { formatLabel, formatSize } from '../../shared/words.ts';
 import { CutInMiddle } from '../ui/CutInMiddle.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
-import { openAsset, useScope } from './scope.ts';
+import { openerOf, useScope } from './scope.ts';
 
 const formatOf = ({ format, codec }: ListedFile): string =>
   codec && codec !== 'none' ? codecLabel(codec as Codec) : format === 'copy' ? 'Copy' : formatLabel(format);
@@ -25,14 +25,10 @@ type Column = keyof typeof columns;
 const numeric: Column[] = ['size', 'gpuBytes', 'bytes'];
 
 function Row({ file }: { file: ListedFile }): ReactNode {
-  const { asset, role, width, gpuBytes, bytes } = file;
+  const { role, width, gpuBytes, bytes } = file;
+  const open = openerOf(file);
   return (
-    <button
-      className="file-row"
-      title={file.file}
-      aria-disabled={asset === undefined}
-      onClick={() => asset === undefined || openAsset(asset)}
-    >
+    <button className="file-row" title={file.file} aria-disabled={!open} onClick={open}>
       <CutInMiddle text={file.file} tail={14} />
       <small data-column="role" className="row">
         <i className="swatch" data-role={role} /> {groupLabels[role]}

@@ -2,7 +2,7 @@ import { useMemo, useRef, type ReactNode } from 'react';
 import type { ListedFile } from '../../shared/report/model.ts';
 import { formatCost, groupLabels } from '../../shared/report/words.ts';
 import { useElementSize } from '../ui/use-element-size.ts';
-import { openAsset, setScope, useScope } from './scope.ts';
+import { openerOf, setScope, useScope } from './scope.ts';
 import { HEADING, layOut, type Tile } from './tiles.ts';
 
 /** Smaller tiles are too small for words, or to be aimed at. The list has their files. */
@@ -10,8 +10,7 @@ const LEAST_BUTTON = { width: 32, height: 24 };
 
 function actionOf({ opens }: Tile): (() => unknown) | undefined {
   if (!opens || !('file' in opens)) return opens && (() => setScope(opens));
-  const { asset } = opens.file;
-  return asset === undefined ? undefined : () => openAsset(asset);
+  return openerOf(opens.file);
 }
 
 export function Treemap({ files }: { files: ListedFile[] }): ReactNode {

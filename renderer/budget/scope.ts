@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Cost, ListedFile } from '../../shared/report/model.ts';
+import { showAtlas } from '../browsing/atlases.ts';
 import { browse } from '../browsing/list.ts';
 import { select, setExpanded } from '../browsing/selection.ts';
 import { showView } from '../ui/navigation.ts';
@@ -30,4 +31,10 @@ export async function openAsset(id: number): Promise<void> {
   browse({});
   await select(id);
   await setExpanded(true);
+}
+
+/** A copied file has nothing to open. */
+export function openerOf({ asset, atlas }: ListedFile): (() => unknown) | undefined {
+  if (atlas) return () => showAtlas({ target: useScope.getState().target!, name: atlas });
+  return asset === undefined ? undefined : () => openAsset(asset);
 }

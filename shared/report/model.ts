@@ -115,5 +115,5 @@ export interface ProjectReport {
   errors: BuildProblem[];
 }
 
-export type ListedFile = Pick<ManifestEntry, 'file' | 'format' | 'codec' | 'width' | 'height'> &
+export type ListedFile = Pick<ManifestEntry, 'file' | 'format' | 'codec' | 'width' | 'height' | 'atlas'> &
   Cost & { role: Role | 'other'; asset?: number };

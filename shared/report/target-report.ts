@@ -49,6 +49,6 @@ export function reportOn(files: BuiltFile[], config: ProjectConfig, name: string
 }
 
 export function listed({ entry, asset }: BuiltFile): ListedFile {
-  const { file, format, codec, width, height, bytes, gpuBytes = 0, role = 'other' } = entry;
-  return { file, format, codec, width, height, bytes, gpuBytes, role, asset };
+  const { file, format, codec, width, height, bytes, gpuBytes = 0, role = 'other', atlas } = entry;
+  return { file, format, codec, width, height, bytes, gpuBytes, role, asset, atlas };
 }

@@ -49,12 +49,14 @@ describe.skipIf(isWindows).concurrent('SIGKILL', { timeout: 300_000 }, () => {
   });
 
   // A kill cannot show this, since the system still writes out what a dead program left in its cache.
-  test('every blob is flushed, renamed, and its folder flushed, before the next commit', async () => {
+  test('every blob is flushed, renamed, and its folder flushed, before a commit that is flushed too', async () => {
     using trial = new Trial('fs');
     await trial.save('large.png', { isLarge: true });
     const { events } = await trial.launch();
     const moves = events.filter(({ moved }) => moved);
     expect(moves).toHaveLength(5);
+    // 2 is SQLite's FULL.
+    expect(events.filter(({ entered }) => entered).map(({ flushing }) => flushing)).toEqual(Array(5).fill(2));
     for (const move of moves) {
       const at = events.indexOf(move);
       const commit = events.findIndex(({ write }, index) => index > at && write === 'commit');

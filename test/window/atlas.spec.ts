@@ -38,4 +38,7 @@ test('a folder is packed as an atlas, whose page shows its frames, plays them, a
   await expect(ui.asset('run_10.png')).toHaveAttribute('aria-selected', 'true');
   await page.getByRole('button', { name: /In the atlas hero/ }).click();
   await expect(picture).toBeVisible();
+  await ui.button('Budget').click();
+  await page.locator('.file-row[title="hero-0.png"]').click();
+  await expect(picture).toBeVisible();
 });

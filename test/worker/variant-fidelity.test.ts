@@ -83,6 +83,7 @@ describe('lossy colour', () => {
   test.each([
     ['a sprite of nine greys', paint(24, 24, (x, y) => grey(28 * (((x >> 2) + (y >> 1)) % 9)))],
     ['a gradient', paint(768, 768, (x, y) => [x / 3, y / 3, 40])],
+    ['a slanting gradient', paint(768, 768, (x, y) => [(x + y) / 8, (x + y) / 9, 90])],
     ['one repeated tile', paint(768, 768, (x, y) => grey(255 * grain(x % 32, y % 32)))],
   ])('is never both larger and worse than lossless: %s', async (_kind, source) => {
     const bytes = await pngOf(source);

@@ -1,14 +1,12 @@
 import type { Raster, Samples } from '../raster.ts';
 
-/** A larger picture is judged by about this many of its pixels, in a few bands from side to side. */
-const SAMPLED_PIXELS = 2 ** 15;
-const BANDS = 4;
+const MOST_RUNS = 2 ** 15;
 const LARGEST_PALETTE = 256;
 const COLOUR_BITS = 12;
 const SCRAMBLE = 0x1e35a7bd;
 
 /** By the hash of a run of three pixels. These are kept between calls, since an icon takes less time than making them. */
-const runsSeen = new Int32Array(SAMPLED_PIXELS);
+const runsSeen = new Int32Array(MOST_RUNS);
 const coloursSeen = new Uint8Array(2 ** COLOUR_BITS);
 /** For each channel, how often it was each distance from its prediction. */
 const counts = new Uint32Array(4 * 256);
@@ -54,24 +52,19 @@ function coloursCounted(): number {
 }
 
 /**
- * About how many bytes an 8-bit picture takes as lossless WebP, for a twentieth of the cost of finding out. A pixel that
+ * A low guess at an 8-bit picture's bytes as lossless WebP, for a twentieth of the cost of finding out. A pixel that
  * ends a run seen before is free. Any other costs the entropy of how it differs from its neighbours, with green taken
  * out of red and blue, or else its index in a palette.
  */
 export function estimateLosslessBytes({ data, width, height, channels }: Raster): number {
   const row = width * channels;
-  const bandRows = Math.max(4, Math.round(SAMPLED_PIXELS / BANDS / width));
-  const [bands, rows] = height > BANDS * bandRows ? [BANDS, bandRows] : [1, height];
-  const runBits = Math.ceil(Math.log2(Math.min(SAMPLED_PIXELS, 2 * width * height)));
+  const runBits = Math.ceil(Math.log2(Math.min(MOST_RUNS, 2 * width * height)));
   runsSeen.fill(0, 0, 2 ** runBits);
   coloursSeen.fill(0);
   counts.fill(0);
   let novel = 0;
-  for (let band = 0; band < bands; band++) {
-    const top = Math.floor(((band + 0.5) * height) / bands - rows / 2);
-    for (let y = top; y < top + rows; y++) novel += countRow(data, y * row, row, channels, runBits);
-  }
+  for (let y = 0; y < height; y++) novel += countRow(data, y * row, row, channels, runBits);
   const colours = coloursCounted();
   const asIndices = colours <= LARGEST_PALETTE ? novel * Math.log2(colours + 1) : Infinity;
-  return (Math.min(entropyBits(novel), asIndices) * height) / (8 * bands * rows);
+  return Math.min(entropyBits(novel), asIndices) / 8;
 }

@@ -13,6 +13,12 @@ export interface Encoded {
 const LARGEST_TIMING = 65535;
 /** On 2,100 pictures from games, lossless never won where its estimate was above the lossy size. This adds a margin. */
 const ESTIMATE_MARGIN = 1.5;
+/** A larger picture is judged by about this many of its pixels. */
+const SAMPLED_PIXELS = 2 ** 15;
+const SAMPLED_BANDS = 4;
+/** A sample misses what repeats from afar, and pays for its tables and first rows over fewer pixels. */
+const SAMPLE_PESSIMISM = 2;
+const SAMPLE_OVERHEAD = 2000;
 
 /** A frame that is held too long for sharp goes in several times, and libwebp joins those again. */
 function withShortDelays(raster: Raster): Raster {
@@ -49,6 +55,30 @@ function losslessOptions({ width, height, effort, role }: VariantSpec): WebpOpti
   return { lossless: true, effort: width * height < 1_000_000 ? 2 : 1, quality: 1 };
 }
 
+function bandsOf(raster: Raster): Raster {
+  const { width, height, channels } = raster;
+  const rows = Math.max(4, Math.round(SAMPLED_PIXELS / SAMPLED_BANDS / width));
+  if (height <= 2 * rows * SAMPLED_BANDS) return raster;
+  const length = rows * width * channels;
+  const data = allocateLike(raster, length * SAMPLED_BANDS);
+  for (let band = 0; band < SAMPLED_BANDS; band++) {
+    const from = Math.floor(((band + 0.5) * height) / SAMPLED_BANDS - rows / 2) * width * channels;
+    data.set(raster.data.subarray(from, from + length), band * length);
+  }
+  return { ...raster, data, height: rows * SAMPLED_BANDS };
+}
+
+/** Flat graphics, gradients and few colours pack smaller losslessly. Photographs are several times larger. */
+async function couldBeSmaller(raster: Raster, than: number): Promise<boolean> {
+  if (raster.animation) return true;
+  const sample = bandsOf(raster);
+  if (sample === raster) return estimateLosslessBytes(raster) <= ESTIMATE_MARGIN * than;
+  const most = SAMPLE_OVERHEAD + (SAMPLE_PESSIMISM * than * sample.height) / raster.height;
+  if (estimateLosslessBytes(sample) > most) return false;
+  const trial = await toWebp(sample, { lossless: true, effort: 1, quality: 1 });
+  return trial.length <= most;
+}
+
 /** `exact` keeps the colour under alpha 0. Keeping mere black would darken lossy edges, and can triple the bytes. */
 export async function encodeWebp(
   raster: Raster,
@@ -67,10 +97,7 @@ export async function encodeWebp(
     : { quality, effort: effort === 'thorough' ? 4 : kind === 'thumbnail' ? 0 : 2 };
   const exact = kind === 'variant' && (hidesColour || role !== 'color');
   const lossy = { bytes: await toWebp(raster, { ...options, exact }), isLossless: false };
-  // Flat graphics, gradients and few colours pack smaller losslessly. Photographs are several times larger.
-  const isHopeless = (): boolean =>
-    !raster.animation && estimateLosslessBytes(raster) > ESTIMATE_MARGIN * lossy.bytes.length;
-  if (kind === 'thumbnail' || isHopeless()) return lossy;
+  if (kind === 'thumbnail' || !(await couldBeSmaller(raster, lossy.bytes.length))) return lossy;
   const other = await lossless();
   return other.bytes.length <= lossy.bytes.length ? other : lossy;
 }

@@ -38,7 +38,7 @@ export function inLight(raster: Raster): (size: Size, part?: Rect) => Promise<Ra
       return halved(raster, lightTableFor(raster), srgbOfLight());
     if (raster.data.length > LARGEST_COPY)
       return withChannels(raster.channels, await rasterOf(resized(to8Bits(raster), 'scrgb', size, part), narrow));
-    const [light, area] = part ? pyramid.startFor(size, part) : [pyramid.level(0)];
+    const [light, area] = pyramid.startFor(size, part);
     return withChannels(raster.channels, toSrgb(await rasterOf(resized(light, spaceOf(light), size, area), light)));
   };
 }

@@ -4,8 +4,11 @@ import { hasAlphaChannel } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { lightTableFor, toLight } from './light.ts';
 
-/** What is left to the real filter. Key art then comes out within 45 dB of a single step, nearer than its JPEG will be. */
-const LEAST_LAST_STEP = 1.2;
+/**
+ * The least that is left to the real filter. Art then comes out within 50 dB of a single step, and a cover's crop within
+ * 45 dB, which is nearer than its JPEG will be.
+ */
+const LEAST_LAST_STEP = { whole: 1.5, crop: 1.2 };
 
 /** Two rows, from `top` on, become one. */
 function averageOpaque({ data, width, channels }: Raster, top: number, toLight: Uint16Array, out: Uint16Array): void {
@@ -36,7 +39,7 @@ function averageByAlpha({ data, width, channels }: Raster, top: number, out: Uin
 
 let unchanged: Uint16Array | undefined;
 
-/** A picture in 16-bit light, and its halvings, each made when first needed. A dozen covers are cut from one. */
+/** A picture in 16-bit light, and its halvings, each made when first needed. */
 export class Pyramid {
   readonly #picture: Raster;
   readonly #levels: Raster[] = [];
@@ -45,17 +48,17 @@ export class Pyramid {
     this.#picture = picture;
   }
 
-  level(depth: number): Raster {
+  #level(depth: number): Raster {
     return (this.#levels[depth] ??= depth === 0 ? toLight(this.#picture) : this.#halving(depth));
   }
 
   #halving(depth: number): Raster {
     const hasAlpha = hasAlphaChannel(this.#picture);
-    // Key art is seldom needed in light at its full size, which takes as long to make as all its halvings.
+    // Large art is seldom needed in light at its full size, which takes as long to make as all its halvings.
     const [source, table] =
       depth === 1 && !hasAlpha
         ? [this.#picture, lightTableFor(this.#picture)]
-        : [this.level(depth - 1), (unchanged ??= new Uint16Array(65536).map((_, value) => value))];
+        : [this.#level(depth - 1), (unchanged ??= new Uint16Array(65536).map((_, value) => value))];
     const { width, height, channels } = source;
     const data = new Uint16Array(source.data.length / 4);
     for (let top = 0; top < source.data.length; top += 2 * width * channels) {
@@ -65,18 +68,19 @@ export class Pyramid {
     return { data, width: width / 2, height: height / 2, channels };
   }
 
-  /** The smallest level from which a part can be brought to a size, and that part's place in it. */
-  startFor(size: Size, part: Rect): [Raster, Rect] {
+  /** The smallest level from which it, or a crop, can be brought to a size, and that part's place in it. */
+  startFor(size: Size, crop?: Rect): [Raster, Rect] {
     const { width, height } = this.#picture;
+    const part = crop ?? { x: 0, y: 0, width, height };
+    const lastStep = LEAST_LAST_STEP[crop ? 'crop' : 'whole'];
     const shrinking = Math.min(part.width / size.width, part.height / size.height);
-    const suits = (step: number): boolean =>
-      step * LEAST_LAST_STEP <= shrinking && width % step === 0 && height % step === 0;
+    const suits = (step: number): boolean => step * lastStep <= shrinking && width % step === 0 && height % step === 0;
     let depth = 0;
     while (suits(2 ** (depth + 1))) depth++;
     const inLevel = (place: number): number => Math.round(place / 2 ** depth);
     const [x, y] = [inLevel(part.x), inLevel(part.y)];
     return [
-      this.level(depth),
+      this.#level(depth),
       { x, y, width: inLevel(part.x + part.width) - x, height: inLevel(part.y + part.height) - y },
     ];
   }

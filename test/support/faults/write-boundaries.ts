@@ -80,6 +80,8 @@ const { run } = statements;
 let isWriting = false;
 statements.run = function (...values) {
   if (this.source.startsWith('BEGIN')) isWriting = this.source === 'BEGIN IMMEDIATE';
+  if (/^INSERT INTO (originals|artifacts)/.test(this.source))
+    report({ entered: true, flushing: this.database.pragma('synchronous', { simple: true }) });
   if (this.source !== 'COMMIT' || !isWriting) return run.apply(this, values);
   boundary('before commit');
   const result = run.apply(this, values);
