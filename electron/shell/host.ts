@@ -83,8 +83,9 @@ export class Host extends EventEmitter<{ switched: [] }> {
       this.emit('switched');
       return count + 1;
     });
-    await this.#opening;
+    // Now, so that the page hears nothing of the next library. The new page's requests wait for it.
     if (app.isReady()) tellWindow({ type: 'libraryChanged' });
+    await this.#opening;
   }
 
   #load(location: Location & { storage?: StorageMode }): Promise<Library> {

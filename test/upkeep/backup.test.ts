@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import Database from 'better-sqlite3';
+import { describe, expect, test, vi } from 'vitest';
 import { storageModes } from '../../shared/model.ts';
 import { audit } from '../support/faults/audit.ts';
 import { rig } from '../support/faults/rig.ts';
@@ -35,10 +35,14 @@ describe.for(storageModes)('in %s mode', (storage) => {
       true,
     );
     const target = temporaryFolder();
-    const backingUp = library.upkeep.backUp(target);
-    while (!statSync(join(target, 'artkiln.new'), { throwIfNoEntry: false })?.size) await setImmediate();
-    await library.upkeep.emptyTrash();
-    expect(await backingUp).toMatchObject({ damaged: 0 });
+    const { backup } = Database.prototype;
+    // After the backup has chosen its moment, and before it has copied anything.
+    const copying = vi.spyOn(Database.prototype, 'backup').mockImplementation(async function (path) {
+      await library.upkeep.emptyTrash();
+      return backup.call(this, path);
+    });
+    expect(await library.upkeep.backUp(target).finally(() => copying.mockRestore())).toMatchObject({ damaged: 0 });
+    expect(library.counts().trash).toBe(0);
     expect(audit(target).assets).toHaveLength(80);
   });
 

@@ -212,7 +212,7 @@ test('libraries are created and switched, and the window remembers itself', asyn
   await answerDialog(join(home, 'second'));
   const request = (...call) => page.evaluate((each) => window.artkiln.request(...each), call);
   const { opening } = await request('activity', []);
-  await button('Choose an empty folder').click();
+  await Promise.all([page.waitForEvent('load'), button('Choose an empty folder').click()]);
   await expect(page.getByText('Drop textures')).toBeVisible();
   // What the last library's page still had on its way does nothing to this one.
   expect(await request('setPaused', [true], opening)).toHaveProperty('error');
