@@ -44,7 +44,7 @@ export function Targets({ onShowBudget }: { onShowBudget(target: string): void }
   const project = useLive('projectState');
   if (!project?.config) return null;
   const { targets } = project;
-  const [over, notes] = [targets.find(isOver), countNotes(project)];
+  const notes = countNotes(project);
   return (
     <section>
       <div className="spread">
@@ -56,7 +56,9 @@ export function Targets({ onShowBudget }: { onShowBudget(target: string): void }
           <Target key={target.name} {...target} />
         ))}
       </ul>
-      {over && <NavItem icon={Gauge} label="Over budget" onClick={() => onShowBudget(over.name)} />}
+      {targets.filter(isOver).map(({ name }) => (
+        <NavItem key={name} icon={Gauge} label={`Over budget: ${name}`} onClick={() => onShowBudget(name)} />
+      ))}
       {notes > 0 && <NavItem icon={Info} label="Notes" count={notes} onClick={() => openDialog('notes')} />}
     </section>
   );

@@ -12,7 +12,7 @@ test('mending the sample project’s three findings brings it under budget, and 
   await expect(button('Budget')).toHaveCount(0);
   await button('Try a sample project').click();
   await expect(page.locator('.target', { hasText: 'Up to date' })).toHaveCount(2, { timeout: 60_000 });
-  await button('Over budget').click();
+  await page.getByRole('button', { name: /^Over budget/ }).click();
   const standing = page.locator('[data-standing]');
   await expect(page.locator('.finding')).toHaveCount(3);
   for (const [kind, width] of [
@@ -90,7 +90,7 @@ test('“Over budget” opens the target that is, and a whole kind of finding is
   await button('Budget').click();
   await page.locator('.budget-target', { hasText: 'pc' }).click();
   await button('Assets').click();
-  await button('Over budget').click();
+  await page.getByRole('button', { name: /^Over budget/ }).click();
   await expect(page.locator('[data-standing]')).toContainText('over its budget');
 
   await expect(page.getByLabel('Kind of waste')).toHaveText('Flat (4)');
