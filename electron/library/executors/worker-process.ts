@@ -35,8 +35,8 @@ export class WorkerProcess {
     this.#child = fork(script, [String(process.pid)], {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      // V8 would otherwise double a worker's memory over a long run, for no gain. Other cores have their own work, too.
-      execArgv: ['--min-semi-space-size=8', '--max-semi-space-size=8', '--single-threaded-gc'],
+      // V8 would otherwise double a worker's memory over a long run, for no gain.
+      execArgv: ['--min-semi-space-size=8', '--max-semi-space-size=8'],
       // glibc otherwise gives each of sharp's threads a heap of its own, and returns none of them.
       env: {
         ...process.env,
