@@ -4,11 +4,8 @@ import { hasAlphaChannel } from '../pixels.ts';
 import type { Raster } from '../raster.ts';
 import { lightTableFor, toLight } from './light.ts';
 
-/**
- * The least that is left to the real filter. Art then comes out within 50 dB of a single step, and a cover's crop within
- * 45 dB, which is nearer than its JPEG will be.
- */
-const LEAST_LAST_STEP = { whole: 1.5, crop: 1.2 };
+/** The least that is left to the real filter. Real art then comes out within 45 dB of a single step. */
+const LEAST_LAST_STEP = 1.2;
 
 /** Two rows, from `top` on, become one. */
 function averageOpaque({ data, width, channels }: Raster, top: number, toLight: Uint16Array, out: Uint16Array): void {
@@ -72,9 +69,9 @@ export class Pyramid {
   startFor(size: Size, crop?: Rect): [Raster, Rect] {
     const { width, height } = this.#picture;
     const part = crop ?? { x: 0, y: 0, width, height };
-    const lastStep = LEAST_LAST_STEP[crop ? 'crop' : 'whole'];
     const shrinking = Math.min(part.width / size.width, part.height / size.height);
-    const suits = (step: number): boolean => step * lastStep <= shrinking && width % step === 0 && height % step === 0;
+    const suits = (step: number): boolean =>
+      step * LEAST_LAST_STEP <= shrinking && width % step === 0 && height % step === 0;
     let depth = 0;
     while (suits(2 ** (depth + 1))) depth++;
     const inLevel = (place: number): number => Math.round(place / 2 ** depth);
