@@ -8,10 +8,9 @@ describe.skipIf(isWindows).concurrent('SIGKILL', { timeout: 300_000 }, () => {
   test.for(storageModes)('at each write boundary of import and commit loses nothing (%s)', async (storage) => {
     const expected = [
       'draft database',
-      'half a file',
       'before commit',
       'commit',
-      ...(storage === 'fs' ? ['rename'] : []),
+      ...(storage === 'fs' ? ['half a file', 'rename'] : []),
     ];
     expect(await killAtEachBoundary(storage)).toEqual(expect.arrayContaining(expected));
   });

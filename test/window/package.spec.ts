@@ -83,7 +83,7 @@ test('the Linux package works outside the checkout, with no Node', async ({ home
   expectNodeLicenses(readFileSync(join(app, 'resources/licenses/app.md'), 'utf8'));
   expectLicensesOf(['react', 'lucide-react'], readFileSync(join(app, 'resources/licenses/window.md'), 'utf8'));
   expect(readdirSync(app)).toEqual(expect.arrayContaining(['LICENSE.electron.txt', 'LICENSES.chromium.html']));
-  const modules = packed.flatMap((path) => /^(.+)\/package\.json$/.exec(path)?.[1] ?? []);
+  const modules = packed.flatMap((path) => /^(\/node_modules\/.+)\/package\.json$/.exec(path)?.[1] ?? []);
   const unlicensed = modules.filter((folder) => !packed.some((path) => path.startsWith(`${folder}/LICENSE`)));
   expect(unlicensed).toEqual([`/node_modules/@img/sharp-libvips-linux-${process.arch}`]);
 

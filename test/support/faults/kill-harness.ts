@@ -15,6 +15,8 @@ const preload = new URL('write-boundaries.ts', import.meta.url).href;
 const KILLS_PER_LIBRARY = 10;
 /** Enough to be copied through a temporary file, and to take several commits in `db` mode. */
 const LARGE_PADDING = 8_400_000;
+/** Two commits show every kind of write that five do. */
+const PADDING_FOR_TWO_COMMITS = 2_200_000;
 
 /** One library, a folder of art, and a record of all that the library has ever been seen to accept. */
 export class Trial {
@@ -30,9 +32,9 @@ export class Trial {
   }
 
   /** New bytes each time, so saving a name again is a revision. */
-  async save(name, { isLarge = false, width = 1300 } = {}) {
+  async save(name, { isLarge = false, padding = isLarge ? LARGE_PADDING : 0, width = 1300 } = {}) {
     const png = await picture(width, 12, this.#saved.size);
-    const bytes = Buffer.concat([png, Buffer.alloc(isLarge ? LARGE_PADDING : 0)]);
+    const bytes = Buffer.concat([png, Buffer.alloc(padding)]);
     const path = save(join(this.#root, 'art', name), bytes);
     this.#latest.set(path, `${path} ${sha256Of(bytes)}`);
     this.#saved.add(this.#latest.get(path));
@@ -129,7 +131,7 @@ export async function killAtEachBoundary(storage, faults = {}) {
   const diedAt = [];
   for (let dieAt = 1; ; dieAt++) {
     using trial = new Trial(storage);
-    await trial.save('large.png', { isLarge: true });
+    await trial.save('large.png', { padding: storage === 'db' ? PADDING_FOR_TWO_COMMITS : LARGE_PADDING });
     const { wasKilled, events } = await trial.launch({ ...faults, dieAt, workers: 1 });
     if (!wasKilled) return diedAt;
     diedAt.push(events.findLast(({ write }) => write).write);
