@@ -106,3 +106,8 @@ export function describeDamage({ kind, fault, repaired }: Damage): string {
   const remedy = kind === 'variant' ? 'queued to be rebuilt' : 'restored from its source';
   return `${kind} ${fault}${repaired ? `, ${remedy}` : ''}`;
 }
+
+/** Of a name with forward slashes. Empty at the top. */
+export function folderOf(name: string): string {
+  return name.slice(0, Math.max(0, name.lastIndexOf('/')));
+}

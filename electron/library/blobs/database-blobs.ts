@@ -33,10 +33,11 @@ export class DatabaseBlobs implements BlobStore {
 
   async write(contents: Content[]): Promise<void> {
     const { db, chunks } = this.#store;
-    let [waiting, bytes]: [[string, number, Uint8Array][], number] = [[], 0];
+    const waiting: [string, number, Uint8Array][] = [];
+    let bytes = 0;
     const commit = async (): Promise<void> => {
-      await db.writeUnflushed(() => waiting.forEach((row) => chunks.put(...row)));
-      [waiting, bytes] = [[], 0];
+      await db.writeUnflushed(() => waiting.splice(0).forEach((row) => chunks.put(...row)));
+      bytes = 0;
       await setImmediate();
     };
     for (const content of contents) {

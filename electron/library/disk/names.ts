@@ -12,10 +12,6 @@ export function sortKey(name: string): string {
   return fold(name).replace(/\d+/g, (digits) => digits.padStart(10, '0'));
 }
 
-export function folderOf(name: string): string {
-  return name.slice(0, Math.max(0, name.lastIndexOf('/')));
-}
-
 function splitExtension(name: string): [string, string] {
   const extension = /\.\w{1,10}$/.exec(name)?.[0] ?? '';
   return [name.slice(0, name.length - extension.length), extension];

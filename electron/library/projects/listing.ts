@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Matcher } from '../../../shared/project/globs.ts';
 import { PROJECT_FILE } from '../../../shared/project/model.ts';
+import { folderOf } from '../../../shared/words.ts';
 import { isWithin } from '../disk/files.ts';
-import { folderOf } from '../disk/names.ts';
 import { routeFrom } from '../sources/root-map.ts';
 import { walk, type Findings, type Found } from '../sources/walk.ts';
 import type { Layout } from './layout.ts';

@@ -1,8 +1,8 @@
 import type { ErrorCode } from '../../../shared/errors.ts';
 import { extensionOf } from '../../../shared/formats.ts';
 import type { Role } from '../../../shared/roles.ts';
-import { baseName } from '../../../shared/words.ts';
-import { exportGroupOf, fold, folderOf, freeExportName, sortKey } from '../disk/names.ts';
+import { baseName, folderOf } from '../../../shared/words.ts';
+import { exportGroupOf, fold, freeExportName, sortKey } from '../disk/names.ts';
 import { atOrBelow, LIST, Table } from './connection.ts';
 import type { Root } from './roots.ts';
 
